@@ -18,10 +18,14 @@ int take_bus_choices(const command *self, const bus_choices *chosen, char **map,
 {
     *options = (sl_bus_options){.size = sizeof *options,
                                 .who = chosen->who,
-                                .forbidden = words_of(chosen->forbidden),
-                                .memory = words_of(chosen->memory),
-                                .cacheable = words_of(chosen->cacheable),
-                                .map = words_of(map)};
+                                .forbidden = WORDS(chosen->forbidden),
+                                .forbidden_count = count_words(WORDS(chosen->forbidden)),
+                                .memory = WORDS(chosen->memory),
+                                .memory_count = count_words(WORDS(chosen->memory)),
+                                .cacheable = WORDS(chosen->cacheable),
+                                .cacheable_count = count_words(WORDS(chosen->cacheable)),
+                                .maps = WORDS(map),
+                                .map_count = count_words(WORDS(map))};
     bool is_sound = take_time(self, "--slow", chosen->slow, &options->slow) &&
                     take_time(self, "--window", chosen->window, &options->window) &&
                     take_time(self, "--skew", chosen->skew, &options->skew);

@@ -40,7 +40,9 @@ static bool program_target(const setup_request *request, sl_plan *plan, size_t *
 {
     const char *name = request->target.name;
     size_t heard = 0;
-    if (!sl_configure(plan, &request->target, (sl_listener){print_remark, NULL, &heard}, error))
+    sl_record_options own = {
+        .size = sizeof own, .target = &request->target, .listener = {print_remark, NULL, &heard}};
+    if (!sl_configure_trace(plan, &own, error))
         return false;
     *warnings += heard;
     if (strcmp(name, "board") == 0)

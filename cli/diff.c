@@ -39,7 +39,7 @@ static bool open_bad(sl_trace *good, const void *question, sl_format format, sl_
 static int take_side(const command *self, capture_request *side, size_t which, char **elves)
 {
     sl_options *options = &side->options;
-    size_t count = words_of(elves).count;
+    size_t count = count_words(WORDS(elves));
     side->images = calloc(options->image_count + count + 1, sizeof(sl_image));
     if (!side->images)
         return report_no_memory();
@@ -57,10 +57,12 @@ static int take_side(const command *self, capture_request *side, size_t which, c
 static int compare(const command *self, const capture_request *request, char **const *elves,
                    const question_choices *chosen)
 {
-    comparison c = {
-        .self = self,
-        .sides = {*request, *request},
-        .options = {.size = sizeof c.options, .rows = DEFAULT_ROWS, .map = words_of(chosen->map)}};
+    comparison c = {.self = self,
+                    .sides = {*request, *request},
+                    .options = {.size = sizeof c.options,
+                                .rows = DEFAULT_ROWS,
+                                .maps = WORDS(chosen->map),
+                                .map_count = count_words(WORDS(chosen->map))}};
     c.sides[GOOD].images = c.sides[BAD].images = NULL;
     int status = take_rows(self, chosen->rows, &c.options.rows);
     for (size_t i = 0; i < SIDES && status == PROCEED; i++)

@@ -29,7 +29,8 @@ static int run(const command *self, int argc, const char **argv)
     sl_history_options options = {.size = sizeof options,
                                   .before = before,
                                   .instructions = instructions,
-                                  .map = words_of(chosen.map)};
+                                  .maps = WORDS(chosen.map),
+                                  .map_count = count_words(WORDS(chosen.map))};
     if (status == PROCEED)
         status = take_positive(self, "--nth", nth, &options.nth);
     uint64_t count = 0;

@@ -54,7 +54,8 @@ static int run(const command *self, int argc, const char **argv)
                                   .start = texts[START],
                                   .end = texts[END],
                                   .rows = DEFAULT_ROWS,
-                                  .map = words_of(chosen.map)};
+                                  .maps = WORDS(chosen.map),
+                                  .map_count = count_words(WORDS(chosen.map))};
     if (status == PROCEED)
         status = take_unit(self, texts[UNIT], &options.unit);
     if (status == PROCEED)

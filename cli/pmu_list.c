@@ -5,7 +5,8 @@ static const struct poptOption options[] = {PMU_OUTPUT_OPTIONS, PMU_LAST_OPTIONS
 static int list(const command *self, const pmu_request *request)
 {
     sl_error error;
-    sl_pmu_list *offers = sl_pmu_list_make(&request->options, request->options.command, &error);
+    sl_pmu_list *offers = sl_pmu_list_make(&request->options, request->options.command,
+                                           request->options.command_count, &error);
     bool done = offers && (sl_write_pmu_list(offers, request->format, request->to, &error) ||
                            error.kind == SL_ERROR_CLOSED);
     sl_pmu_list_free(offers);

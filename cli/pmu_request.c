@@ -11,7 +11,6 @@ typedef struct parser {
     const command *self;
     pmu_request request;
     const char **events;
-    size_t event_count;
     char **texts; /* the options' values, which the request points into */
     size_t text_count;
     size_t warnings;
@@ -99,7 +98,7 @@ static int take_option(parser *p, int option, const char *text)
     p->is_strict |= option == PMU_STRICT;
     switch (option) {
     case PMU_EVENT:
-        p->events[p->event_count++] = text;
+        p->events[options->event_count++] = text;
         return PROCEED;
     case PMU_CALL_CHAINS:
         return !text || strcmp(text, "fp") == 0
@@ -155,6 +154,7 @@ static int take_options(parser *p, poptContext context, const struct poptOption 
     if (option != -1)
         return refuse_bad_option(p->self, context, option, groups);
     p->request.options.command = poptGetArgs(context);
+    p->request.options.command_count = count_words(p->request.options.command);
     return PROCEED;
 }
 
@@ -177,7 +177,8 @@ int pmu_request_run(const command *self, int argc, const char **argv,
                                           .root = getenv("SIGHTLINE_ROOT"),
                                           .listener = {print_remark, wants_stop, &p.warnings},
                                           .events = p.events,
-                                          .command_line = words},
+                                          .command_line = words,
+                                          .command_line_count = count_words(words)},
                               .format = SL_FORMAT_TEXT,
                               .to.fd = STDOUT_FILENO};
     /* As with perf, the options end at the command's first word. */

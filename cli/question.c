@@ -13,14 +13,6 @@ void question_free(question_choices *chosen)
     free_words(chosen->map);
 }
 
-sl_words words_of(char **list)
-{
-    sl_words words = {(const char *const *)list, 0};
-    while (list && list[words.count])
-        words.count++;
-    return words;
-}
-
 void free_words(char **list)
 {
     for (char **word = list; word && *word; word++)

@@ -22,8 +22,7 @@ typedef struct question_choices {
 sl_format question_format(const question_choices *chosen);
 void question_free(question_choices *chosen);
 
-/* A list that popt made, or NULL. */
-sl_words words_of(char **list);
+/* For a list that popt made, or NULL. */
 void free_words(char **list);
 
 #endif

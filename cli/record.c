@@ -22,9 +22,9 @@ static bool is_on_board(const setup_request *request)
 static int record_plan(const command *self, const setup_request *request, sl_plan *plan,
                        size_t warnings)
 {
-    const char *only_elf[] = {request->elves[0].path, NULL};
     bool runs_elf = !request->program && is_on_board(request) && request->options.image_count == 1;
-    sl_record_options own = {.program = runs_elf ? only_elf : request->program,
+    sl_record_options own = {.program = runs_elf ? &request->elves[0].path : request->program,
+                             .program_count = runs_elf ? 1 : count_words(request->program),
                              .repeats_until_failure = request->is_given[SETUP_REPEAT]};
     if (request->is_given[SETUP_MAX_RUNS] && !own.repeats_until_failure)
         return usage_error(self, "--max-runs is for --repeat-until-fail");

@@ -48,6 +48,7 @@ int save_capture(const command *self, const setup_request *request, sl_record_op
     options.description_count = request->values[SETUP_DESCRIPTION].count;
     options.note = last_value(request, SETUP_NOTE);
     options.command_line = command_line;
+    options.command_line_count = count_words(command_line);
     options.pid = request->options.pid;
     defer_signals();
     sl_error error;

@@ -20,8 +20,11 @@ static int write_report(capture_request *request, const command *self, char *con
     sl_bus_options bus;
     if (take_bus_choices(self, rules, map, &bus) != PROCEED)
         return EXIT_USAGE;
-    sl_latency_options latency = {
-        .size = sizeof latency, .start = texts[START], .end = texts[END], .map = bus.map};
+    sl_latency_options latency = {.size = sizeof latency,
+                                  .start = texts[START],
+                                  .end = texts[END],
+                                  .maps = bus.maps,
+                                  .map_count = bus.map_count};
     sl_report_options options = {
         .size = sizeof options, .title = texts[TITLE], .bus = &bus, .latency = &latency};
     return request_ask(request, self, answer, &options, SL_FORMAT_TEXT);

@@ -257,10 +257,8 @@ int request_parse_options(capture_request *request, const command *self, int arg
     }
     if (option < -1)
         return refuse_bad_option(self, request->context, option, groups);
-    const char **captures = poptGetArgs(request->context);
-    request->options.captures = captures;
-    while (captures && captures[request->options.capture_count])
-        request->options.capture_count++;
+    request->options.captures = poptGetArgs(request->context);
+    request->options.capture_count = count_words(request->options.captures);
     return PROCEED;
 }
 

@@ -64,9 +64,7 @@ static const char **find_program(const setup_request *request, const command *se
                                  poptContext context)
 {
     const char **words = poptGetArgs(context);
-    int count = 0;
-    while (words && words[count])
-        count++;
+    int count = (int)count_words(words);
     return count && strstr(self->usage, "PROGRAM") &&
                    strcmp(request->argv[request->argc - count - 1], "--") == 0
                ? words

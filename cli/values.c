@@ -42,6 +42,14 @@ int take_duration(const command *self, const char *name, const char *text, uint6
     return PROCEED;
 }
 
+size_t count_words(const char *const *list)
+{
+    size_t count = 0;
+    while (list && list[count])
+        count++;
+    return count;
+}
+
 static bool parse_signed(const char *text, uint64_t *value)
 {
     bool is_negative = text[0] == '-';

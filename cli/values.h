@@ -10,6 +10,10 @@ int take_positive(const command *self, const char *name, const char *text, uint6
 int take_rows(const command *self, const char *text, size_t *rows);
 int take_duration(const command *self, const char *name, const char *text, uint64_t *ns);
 
+/* For a list of words that ends with NULL, or is NULL. */
+size_t count_words(const char *const *list);
+#define WORDS(list) ((const char *const *)(list))
+
 /* Reads FILE[@NUMBER], cutting `text` at the @. */
 int take_image(const command *self, const char *name, char *text, bool is_elf, sl_image *taken);
 

@@ -8,12 +8,16 @@ typedef struct sl_bus_review sl_bus_review;
 
 /* Zero is the default of every field but the first. */
 typedef struct sl_bus_options {
-    size_t size;        /* sizeof(sl_bus_options) */
-    const char *who;    /* accesses to list, as "[read:|write:]RANGE[@[!]MASTER]" */
-    sl_words forbidden; /* accesses that are faults, in the same form */
-    sl_words memory;    /* ranges, added to the capture's memory map */
-    sl_words cacheable; /* ranges whose writes are write-backs, where the trace does not say */
-    sl_words map;       /* each "VIRTUAL=PHYSICAL+SIZE" */
+    size_t size;                  /* sizeof(sl_bus_options) */
+    const char *who;              /* accesses to list, as "[read:|write:]RANGE[@[!]MASTER]" */
+    const char *const *forbidden; /* accesses that are faults, in the same form */
+    size_t forbidden_count;
+    const char *const *memory; /* ranges, added to the capture's memory map */
+    size_t memory_count;
+    const char *const *cacheable; /* ranges whose writes are write-backs, unless the trace says */
+    size_t cacheable_count;
+    const char *const *maps; /* each "VIRTUAL=PHYSICAL+SIZE" */
+    size_t map_count;
     /* These three are in nanoseconds, which need the clock's frequency, or in ticks. */
     sl_position slow;   /* a latency that is a fault */
     sl_position window; /* how near two writes are close together; by default 10 us */
@@ -86,7 +90,7 @@ typedef struct sl_bus_finding {
     uint64_t count;
     bool has_addresses;
     sl_interval addresses;
-    sl_blame **blames;
+    const sl_blame *const *blames;
     size_t blame_count;
     bool is_sampled;   /* the blames are of some of the accesses, and count only those */
     uint64_t unlisted; /* accesses past the limit on blames */
@@ -102,8 +106,6 @@ typedef struct sl_load {
     uint64_t max_depth; /* of the queue */
 } sl_load;
 
-enum { SL_BUSIEST_PERIODS = 3 };
-
 /* One port's traffic, or one master's on one port or on all the DDR channels. All have the same
  * periods. May grow. */
 typedef struct sl_traffic {
@@ -117,8 +119,8 @@ typedef struct sl_traffic {
     uint64_t start; /* of the first period */
     uint64_t period;
     const sl_load *periods;
-    size_t period_count; /* at most 128 */
-    size_t busiest[SL_BUSIEST_PERIODS];
+    size_t period_count;
+    const size_t *busiest; /* indexes of `periods`, the busiest first */
     size_t busiest_count;
 } sl_traffic;
 
@@ -128,8 +130,8 @@ SL_API sl_bus_review *sl_bus_review_make(sl_trace *trace, const sl_bus_options *
                                          sl_error *error);
 SL_API void sl_bus_review_free(sl_bus_review *review);
 
-/* Faults come before other findings, and ports before masters. A
- * note says what could not be looked for, and what would allow it. */
+/* Faults come before other findings, and ports before masters. A note says what could not be looked
+ * for, and what would allow it. */
 SL_API const sl_bus_finding *sl_bus_finding_at(const sl_bus_review *review, size_t index);
 SL_API const sl_traffic *sl_traffic_at(const sl_bus_review *review, size_t index);
 SL_API const char *sl_bus_note_at(const sl_bus_review *review, size_t index);

@@ -65,8 +65,8 @@ SL_API sl_coverage *sl_coverage_make(sl_trace *trace, const sl_coverage_options 
                                      sl_error *error);
 SL_API void sl_coverage_free(sl_coverage *coverage);
 
-/* Each list is in order of file and line. It takes in all the code of
- * each program or library in which anything ran, and lasts as long as the coverage. */
+/* Each list is in order of file and line. It takes in all the code of each program or library in
+ * which anything ran, and lasts as long as the coverage. */
 SL_API const sl_covered *sl_coverage_total_of(const sl_coverage *coverage);
 SL_API const sl_covered *sl_coverage_file_at(const sl_coverage *coverage, size_t index);
 SL_API const sl_covered_line *sl_coverage_line_at(const sl_coverage *coverage, size_t index);

@@ -8,9 +8,10 @@ typedef struct sl_diff sl_diff;
 
 /* Zero is the default of every field but the first. */
 typedef struct sl_diff_options {
-    size_t size;  /* sizeof(sl_diff_options) */
-    size_t rows;  /* that are written as text; 0 for all */
-    sl_words map; /* each "VIRTUAL=PHYSICAL+SIZE" */
+    size_t size;             /* sizeof(sl_diff_options) */
+    size_t rows;             /* that are written as text; 0 for all */
+    const char *const *maps; /* each "VIRTUAL=PHYSICAL+SIZE" */
+    size_t map_count;
 } sl_diff_options;
 
 typedef enum sl_difference_kind {
@@ -51,8 +52,8 @@ SL_API sl_diff *sl_diff_make(sl_trace *good, sl_trace *bad, const sl_diff_option
                              sl_error *error);
 SL_API void sl_diff_free(sl_diff *diff);
 
-/* The most telling difference is first. A note says what was
- * allowed for, or could not be compared. */
+/* The most telling difference is first. A note says what was allowed for, or could not be
+ * compared. */
 SL_API const sl_difference *sl_difference_at(const sl_diff *diff, size_t index);
 SL_API const char *sl_diff_note_at(const sl_diff *diff, size_t index);
 

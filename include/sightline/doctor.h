@@ -6,14 +6,16 @@
 
 typedef struct sl_diagnosis sl_diagnosis;
 
-/* May grow. Each list ends with NULL. */
+/* May grow. */
 typedef struct sl_diagnosis_finding {
     const char *code;    /* stable, such as "funnel-port-off" */
     const char *symptom; /* such as "No trace" */
     const char *cause;
     const char *fix;
     const char *const *sources; /* the names of those that it affects */
+    size_t source_count;
     const char *const *evidence;
+    size_t evidence_count;
 } sl_diagnosis_finding;
 
 /* The options name one capture; all of it is checked, whatever they select. Trace that cannot be

@@ -71,6 +71,13 @@ typedef enum sl_gap_cause {
     SL_GAP_THROTTLED /* sampling was paused */
 } sl_gap_cause;
 
+/* What was traced inside a gap, and not followed. */
+typedef enum sl_gap_unit {
+    SL_LOST_BRANCHES,
+    SL_LOST_INSTRUCTIONS, /* ETMv3 traces each one */
+    SL_LOST_MESSAGES      /* of a bus monitor */
+} sl_gap_unit;
+
 typedef enum sl_security { SL_SECURE, SL_NON_SECURE, SL_ROOT, SL_REALM } sl_security;
 
 typedef enum sl_transaction_state {
@@ -141,15 +148,14 @@ typedef struct sl_cycles {
 
 /* A stretch that was lost or could not be followed. Join nothing across it. */
 typedef struct sl_gap {
-    uint64_t from;            /* the next instruction to run when the gap began */
-    uint64_t to;              /* where execution is known again */
-    uint64_t offset;          /* where it began, in the source's own bytes */
-    uint64_t branches;        /* traced inside the gap, and not followed */
-    uint8_t cause;            /* sl_gap_cause */
-    bool counts_instructions; /* `branches` counts these, as ETMv3 traces each one */
+    uint64_t from;   /* the next instruction to run when the gap began */
+    uint64_t to;     /* where execution is known again */
+    uint64_t offset; /* where it began, in the source's own bytes */
+    uint64_t lost;   /* how many are known to be, or 0 */
+    uint8_t unit;    /* sl_gap_unit, of `lost` */
+    uint8_t cause;   /* sl_gap_cause */
     bool has_from;
     bool has_to;
-    bool counts_messages; /* `branches` counts those that a bus monitor lost */
 } sl_gap;
 
 /* One of the trace unit's programmable events fired. */
@@ -286,7 +292,7 @@ typedef enum sl_field_form {
     SL_FORM_TEXT   /* `text` is all that there is to show */
 } sl_field_form;
 
-/* Its pointers last as long as the message. */
+/* Its pointers last as long as the message. Fixed, since the caller holds it. */
 typedef struct sl_message_field {
     const char *name;  /* as in JSON Lines: "byte_enables" */
     const char *label; /* as in text: "Byte Enables" */
@@ -295,6 +301,7 @@ typedef struct sl_message_field {
     const uint8_t *bytes; /* NULL unless the form is SL_FORM_BYTES */
     size_t size;          /* of `bytes`; or how many bytes a hexadecimal number is shown with */
     sl_field_form form;
+    uint64_t reserved[2];
 } sl_message_field;
 
 typedef struct sl_packet {
@@ -354,11 +361,7 @@ SL_API bool sl_message_next(const sl_message *message, size_t *place, sl_message
 SL_API bool sl_message_find(const sl_message *message, const char *name, sl_message_field *field);
 SL_API size_t sl_message_size(const sl_message *message);
 
-/* The name of an event's master, such as "Core1" or "DMA", or NULL. It lasts as the message does.
- */
+/* The name of an event's master, such as "Core1" or "DMA", or NULL. It lasts as its message. */
 SL_API const char *sl_bus_master_name(const sl_bus_event *bus);
-
-/* The N of a master that is named CoreN, or -1. */
-SL_API int sl_bus_core(const sl_bus_event *bus);
 
 #endif

@@ -8,12 +8,13 @@ typedef struct sl_history sl_history;
 
 /* Zero is the default of every field but the first. */
 typedef struct sl_history_options {
-    size_t size;        /* sizeof(sl_history_options) */
-    const char *before; /* a point; by default "end" */
-    uint64_t nth;       /* which of its occurrences, from 1 */
-    size_t count;       /* of events: by default 30, and at most 1,000,000 */
-    bool instructions;  /* each one, in place of ranges */
-    sl_words map;       /* each "VIRTUAL=PHYSICAL+SIZE" */
+    size_t size;             /* sizeof(sl_history_options) */
+    const char *before;      /* a point; by default "end" */
+    uint64_t nth;            /* which of its occurrences, from 1 */
+    size_t count;            /* of events: by default 30, and at most 1,000,000 */
+    bool instructions;       /* each one, in place of ranges */
+    const char *const *maps; /* each "VIRTUAL=PHYSICAL+SIZE" */
+    size_t map_count;
 } sl_history_options;
 
 /* Where a core was at the point. May grow. */
@@ -41,7 +42,7 @@ SL_API const sl_event *sl_history_events_of(const sl_history *history, size_t *c
 
 SL_API const sl_core_history *sl_history_core_at(const sl_history *history, size_t index);
 
-/* What the answer leaves out; */
+/* What the answer leaves out. */
 SL_API const char *sl_history_note_at(const sl_history *history, size_t index);
 
 /* As text, with loops folded, or as JSON. */

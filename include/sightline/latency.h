@@ -17,7 +17,8 @@ typedef struct sl_latency_options {
     const char *end;
     sl_unit unit; /* of `best`, in place of the most telling one; SL_UNIT_NS stands for ticks too */
     size_t rows;  /* of each kind that are written as text; 0 for all */
-    sl_words map; /* each "VIRTUAL=PHYSICAL+SIZE" */
+    const char *const *maps; /* each "VIRTUAL=PHYSICAL+SIZE" */
+    size_t map_count;
 } sl_latency_options;
 
 typedef enum sl_measure_kind {
@@ -52,8 +53,6 @@ typedef struct sl_case {
     uint64_t address;
 } sl_case;
 
-enum { SL_MAX_BARS = 16 };
-
 /* The durations in one unit. The true figure lies within each interval. May grow. */
 typedef struct sl_spread {
     sl_unit unit; /* none where there are no such durations */
@@ -62,9 +61,9 @@ typedef struct sl_spread {
     sl_interval median;
     sl_interval p99;
     sl_interval max;
-    bool is_approximate;      /* cycles were counted near the ends, and not at them */
-    bool is_bounded;          /* some durations are known only within bounds */
-    sl_bin bars[SL_MAX_BARS]; /* the histogram, of the upper bounds */
+    bool is_approximate; /* cycles were counted near the ends, and not at them */
+    bool is_bounded;     /* some durations are known only within bounds */
+    const sl_bin *bars;  /* the histogram, of the upper bounds */
     size_t bar_count;
     const sl_case *worst; /* never NULL */
 } sl_spread;
@@ -88,10 +87,10 @@ SL_API sl_latency *sl_latency_make(sl_trace *trace, const sl_latency_options *op
 SL_API void sl_latency_free(sl_latency *latency);
 
 /* By kind, and then the longest worst case first. */
-SL_API const sl_measure *sl_latency_at(const sl_latency *latency, size_t index);
+SL_API const sl_measure *sl_measure_at(const sl_latency *latency, size_t index);
 SL_API const char *sl_measure_kind_name(sl_measure_kind kind);
 
-/* What could not be measured, and what would allow it; */
+/* What could not be measured, and what would allow it. */
 SL_API const char *sl_latency_note_at(const sl_latency *latency, size_t index);
 
 SL_API bool sl_write_latency(const sl_latency *latency, sl_format format, sl_destination to,

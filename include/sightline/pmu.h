@@ -4,17 +4,19 @@
 
 #include <sightline/output.h>
 
-/* Zero is the default of every field but the first. Lists of strings end with NULL. What the
- * fields point to must last as long as the handle that is made from them. */
+/* Zero is the default of every field but the first. What the fields point to must last as long as
+ * the handle that is made from them. */
 typedef struct sl_pmu_options {
     size_t size;      /* sizeof(sl_pmu_options) */
     const char *root; /* stands in for the root of /sys and /proc/sys */
     sl_listener listener;
     const char *const *events; /* each a list, as perf's -e takes it */
+    size_t event_count;
 
     /* What is measured: the command, unless one of the next four is given. It then only says for
      * how long. */
     const char *const *command;
+    size_t command_count;
     const char *pids; /* as in "12,34" */
     const char *tids;
     const char *cpus; /* as in "0,2-3" */
@@ -34,6 +36,7 @@ typedef struct sl_pmu_options {
     bool has_data_addresses;
     bool is_forced;                  /* may go above the safe rate */
     const char *const *command_line; /* kept in the file */
+    size_t command_line_count;
 } sl_pmu_options;
 
 /* Counting */
@@ -115,10 +118,10 @@ typedef struct sl_pmu_offer {
     bool is_user_only;
 } sl_pmu_offer;
 
-/* Tries each event. A pattern is a kind, a part of a name, or a name with wildcards; NULL is all.
- */
+/* Tries each event. A pattern is a kind, a part of a name, or a name with wildcards. With
+ * none, all are listed. */
 SL_API sl_pmu_list *sl_pmu_list_make(const sl_pmu_options *options, const char *const *patterns,
-                                     sl_error *error);
+                                     size_t pattern_count, sl_error *error);
 SL_API void sl_pmu_list_free(sl_pmu_list *list);
 
 SL_API const sl_pmu_offer *sl_pmu_offer_at(const sl_pmu_list *list, size_t index);

@@ -35,11 +35,7 @@ typedef struct sl_site {
     bool has_address;
     uint64_t address;
     uint64_t offset; /* in the function */
+    uint64_t reserved[2];
 } sl_site;
-
-typedef struct sl_words {
-    const char *const *items;
-    size_t count;
-} sl_words;
 
 #endif

@@ -5,7 +5,8 @@
 #include <sightline/setup.h>
 #include <sightline/target.h>
 
-/* Zero is the default of every field but the first three. */
+/* Zero is the default of every field but the first three. sl_configure_trace() takes only `target`
+ * and `listener`. */
 typedef struct sl_record_options {
     size_t size; /* sizeof(sl_record_options) */
     const sl_target_options *target;
@@ -19,13 +20,15 @@ typedef struct sl_record_options {
     const char *const *descriptions; /* files, to use before the built-in ones */
     size_t description_count;
     const char *note;
-    const char *const *command_line; /* ends with NULL */
-    uint64_t clock_hz;               /* of timestamps, where the platform does not know it */
-    uint32_t pid;                    /* on Linux, the process whose code is kept; or the program */
+    const char *const *command_line;
+    size_t command_line_count;
+    uint64_t clock_hz; /* of timestamps, where the platform does not know it */
+    uint32_t pid;      /* on Linux, the process whose code is kept; or the program */
 
     /* For sl_record_trace(). */
-    const char *const *program; /* the board's ELF file, or else a command; ends with NULL */
-    uint64_t duration_ns;       /* on the board, of simulated time */
+    const char *const *program; /* the board's ELF file, or else a command's words */
+    size_t program_count;
+    uint64_t duration_ns; /* on the board, of simulated time */
     /* Runs until one run fails. That one is kept at `path`, and the last before it at PATH.good. */
     bool repeats_until_failure;
     uint64_t max_runs;
@@ -42,15 +45,14 @@ typedef struct sl_record_options {
 SL_API bool sl_check_target(const sl_target_options *target, sl_error *error);
 
 /* Programs the target and leaves it tracing. The plan takes note of what the registers read. */
-SL_API bool sl_configure(sl_plan *plan, const sl_target_options *target, sl_listener listener,
-                         sl_error *error);
+SL_API bool sl_configure_trace(sl_plan *plan, const sl_record_options *options, sl_error *error);
 
 /* Configures, runs, saves the capture and restores the hardware. A program that fails or faults
  * still gives its capture, with a warning. */
 SL_API bool sl_record_trace(const sl_plan *plan, const sl_record_options *options, sl_error *error);
 
-/* Saves what an earlier sl_configure() has traced, and turns trace off. Where `platform` is NULL it
- * is the one that the plans name, or else the default. */
+/* Saves what was traced since sl_configure_trace(), and turns trace off. Where `platform` is NULL
+ * it is the one that the plans name, or else the default. */
 SL_API bool sl_collect_trace(const sl_platform *platform, const sl_record_options *options,
                              sl_error *error);
 

@@ -12,6 +12,7 @@ typedef struct sl_settings {
     bool is_file;
 } sl_settings;
 
+/* Zero is the default of every field but the first. */
 typedef struct sl_plan_options {
     size_t size;                 /* sizeof(sl_plan_options) */
     const sl_settings *settings; /* the later wins */
@@ -28,8 +29,7 @@ SL_API sl_plan *sl_plan_make(const sl_platform *platform, const sl_plan_options 
                              sl_error *error);
 SL_API void sl_plan_free(sl_plan *plan);
 
-/* A note, such as how long the buffer lasts, is no fault, and may
- * have several lines. */
+/* A note, such as how long the buffer lasts, is no fault, and may have several lines. */
 SL_API const char *sl_plan_problem_at(const sl_plan *plan, size_t index);
 SL_API const sl_warning *sl_plan_warning_at(const sl_plan *plan, size_t index);
 SL_API const sl_warning *sl_plan_note_at(const sl_plan *plan, size_t index);

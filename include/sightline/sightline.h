@@ -3,7 +3,7 @@
  * The library has no global state, and never prints or exits. A handle is used by one thread at a
  * time; different handles are independent. A function that can fail returns false or NULL and
  * fills in the sl_error it was given. Each _close() and _free() takes NULL, and each _at() counts
- * from 0 and gives NULL past the last.
+ * from 0 and gives NULL past the last. A list in a struct is a pointer and then a count.
  *
  * Later versions may add values at the end of any enumeration, and fields at the end of a struct
  * that says "May grow", or that starts with its `size`. Set that to the struct's sizeof, and the

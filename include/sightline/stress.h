@@ -29,7 +29,7 @@ typedef enum sl_stress_verdict {
 
 /* Fixed, since it comes in an array. */
 typedef struct sl_stress_tally {
-    const char *name; /* NULL after the last */
+    const char *name;
     uint64_t succeeded;
     uint64_t refused;  /* by the kernel */
     uint64_t withheld; /* not made: it would break a bound, or needs one that failed */
@@ -38,16 +38,17 @@ typedef struct sl_stress_tally {
 /* Of a reduction, only `is_interrupted`, `calls` (those that are left) and `trials`. May grow. */
 typedef struct sl_stress_result {
     sl_stress_verdict verdict;
-    char finding[512]; /* what went wrong, and at which call */
+    const char *finding; /* what went wrong, and at which call; or NULL */
     bool is_interrupted;
     uint64_t calls;
     uint64_t trials;
-    sl_stress_tally tallies[32];
+    const sl_stress_tally *tallies; /* one for each kind of call */
+    size_t tally_count;
 } sl_stress_result;
 
 /* Makes the calls in a child process, each once it is durably in the log. A bad verdict is no
- * failure. A reduction that ends in a crash, or fails by asking for a restart, carries
- * on when it is called again with the same options. */
+ * failure. A reduction that ends in a crash, or fails by asking for a restart, carries on when it
+ * is called again with the same options. */
 SL_API sl_stress *sl_stress_make(const sl_stress_options *options, sl_error *error);
 SL_API void sl_stress_free(sl_stress *stress);
 

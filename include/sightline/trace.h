@@ -128,17 +128,16 @@ SL_API bool sl_read(sl_trace *trace, const sl_event **events, size_t *count, sl_
 /* Decodes to the end for the counts and warnings alone, which is much faster than reading. */
 SL_API bool sl_skim(sl_trace *trace, sl_error *error);
 
-/* What these give lasts until sl_close(). Warnings about
- * the files are there after sl_open(); those about the trace are added at its end. */
+/* What these give lasts until sl_close(). Warnings about the files are there after sl_open();
+ * those about the trace are added at its end. */
 SL_API const sl_source *sl_source_at(const sl_trace *trace, size_t index);
 SL_API const sl_warning *sl_warning_at(const sl_trace *trace, size_t index);
 
 /* Names an address of `event`. The result is valid until the next call. */
 SL_API const sl_location *sl_locate(sl_trace *trace, const sl_event *event, uint64_t address);
 
-/* The place in `event` that points to its message, or NULL where it has none. Bus events have one,
- * and so do most events from a listing. To keep an event, point this at a copy of the message. */
-SL_API const sl_message **sl_message_of(const sl_trace *trace, const sl_event *event);
+/* An event's message, or NULL. Bus events have one, and so do most events from a listing. */
+SL_API const sl_message *sl_message_of(const sl_trace *trace, const sl_event *event);
 
 /* Walks a sample's call chain outwards: start with `*chain` as the sample has it. Gives an address
  * within each calling instruction in turn, and then false. */

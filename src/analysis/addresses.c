@@ -27,13 +27,14 @@ static bool translate_filter(const sl_lexicon *lexicon, sl_transfer_filter *filt
            sl_parse_addresses(lexicon, filter->addresses, &filter->range, error);
 }
 
-bool sl_lexicon_begin(sl_lexicon *lexicon, sl_pass *pass, sl_words map, sl_error *error)
+bool sl_lexicon_begin(sl_lexicon *lexicon, sl_pass *pass, const char *const *maps, size_t map_count,
+                      sl_error *error)
 {
     *lexicon = (sl_lexicon){.pass = pass};
-    for (size_t i = 0; i < map.count; i++) {
+    for (size_t i = 0; i < map_count; i++) {
         sl_translation *translation =
             SL_APPEND(&lexicon->arena, lexicon->translations, lexicon->translation_count, error);
-        if (!translation || !parse_translation(map.items[i], translation, error))
+        if (!translation || !parse_translation(maps[i], translation, error))
             return false;
     }
     return sl_objects_read(&lexicon->objects, &pass->trace->code, &lexicon->arena, error) &&

@@ -22,6 +22,8 @@ void sl_distribution_free(sl_distribution *distribution);
  * Both of those are exact. */
 sl_interval sl_percentile(const sl_distribution *distribution, unsigned percent);
 
+enum { SL_MAX_BARS = 16 };
+
 typedef struct sl_histogram {
     sl_bin bars[SL_MAX_BARS]; /* in order, the empty ones between others included */
     unsigned count;

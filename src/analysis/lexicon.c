@@ -48,7 +48,7 @@ sl_site sl_site_at(sl_lexicon *lexicon, sl_pc pc)
     sl_location at = sl_locator_find(locator, pc.view, pc.address, true);
     if (at.file && at.file == locator->mapped_path.bytes)
         at.file = sl_arena_printf(&lexicon->arena, &lexicon->pass->failure, "%s", at.file);
-    return (sl_site){at.function, at.file, at.line, true, pc.address, at.function_offset};
+    return (sl_site){at.function, at.file, at.line, true, pc.address, .offset = at.function_offset};
 }
 
 sl_site sl_site_before(sl_lexicon *lexicon, sl_pc pc)
@@ -88,7 +88,7 @@ bool sl_is_listed_instruction(const sl_trace *trace, const sl_event *event)
 {
     if (event->type != SL_EVENT_RANGE)
         return event->type == SL_EVENT_INSTRUCTION;
-    const sl_message **message = event->range.count == 1 ? sl_message_of(trace, event) : NULL;
+    const sl_message **message = event->range.count == 1 ? sl_message_slot(trace, event) : NULL;
     sl_message_field field;
     return message && !sl_message_find(*message, "end", &field);
 }
@@ -97,7 +97,7 @@ const char *sl_listed_instruction(const sl_trace *trace, const sl_event *event,
                                   const char *otherwise)
 {
     const sl_message **message =
-        sl_is_listed_instruction(trace, event) ? sl_message_of(trace, event) : NULL;
+        sl_is_listed_instruction(trace, event) ? sl_message_slot(trace, event) : NULL;
     sl_message_field field = {0};
     if (message && *message && !sl_message_find(*message, "instruction", &field))
         sl_message_find(*message, "text", &field);

@@ -40,7 +40,8 @@ typedef struct sl_lexicon {
 } sl_lexicon;
 
 /* Free it even where this fails. */
-bool sl_lexicon_begin(sl_lexicon *lexicon, sl_pass *pass, sl_words map, sl_error *error);
+bool sl_lexicon_begin(sl_lexicon *lexicon, sl_pass *pass, const char *const *maps, size_t map_count,
+                      sl_error *error);
 void sl_lexicon_free(sl_lexicon *lexicon);
 
 #define SL_NEW(lexicon, type, count) \

@@ -48,6 +48,14 @@ char *sl_arena_printf(sl_arena *arena, sl_error *error, const char *format, ...)
     return text;
 }
 
+const char **sl_arena_argv(sl_arena *arena, const char *const *words, size_t count, sl_error *error)
+{
+    const char **argv = sl_arena_array(arena, count + 1, sizeof *argv, error);
+    for (size_t i = 0; argv && i < count; i++)
+        argv[i] = words[i];
+    return argv;
+}
+
 void *sl_arena_append(sl_arena *arena, void *array, size_t *count, size_t item_size,
                       sl_error *error)
 {

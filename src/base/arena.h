@@ -16,6 +16,10 @@ void *sl_arena_array(sl_arena *arena, size_t count, size_t item_size, sl_error *
 
 SL_PRINTF(3) char *sl_arena_printf(sl_arena *arena, sl_error *error, const char *format, ...);
 
+/* A copy of the list that ends with NULL, as exec wants it. The words are not copied. */
+const char **sl_arena_argv(sl_arena *arena, const char *const *words, size_t count,
+                           sl_error *error);
+
 /* Adds a zeroed item to an array that has only ever grown this way, and returns the item.
  * `array` is the address of the array's pointer. */
 void *sl_arena_append(sl_arena *arena, void *array, size_t *count, size_t item_size,

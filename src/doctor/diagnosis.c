@@ -51,11 +51,6 @@ void sl_remark_on(sl_diagnosis *diagnosis, const char *words, sl_text *names)
     *names = (sl_text){0};
 }
 
-static const char *const *terminated(sl_diagnosis *diagnosis, sl_strings list, sl_error *error)
-{
-    return SL_APPEND(&diagnosis->arena, list.items, list.count, error) ? list.items : NULL;
-}
-
 bool sl_diagnosis_finish(sl_diagnosis *diagnosis, sl_error *error)
 {
     for (sl_cause cause = 0; cause < SL_CAUSES; cause++) {
@@ -63,10 +58,10 @@ bool sl_diagnosis_finish(sl_diagnosis *diagnosis, sl_error *error)
             continue;
         sl_diagnosis_finding *finding = &diagnosis->findings[diagnosis->finding_count++];
         *finding = sl_causes[cause];
-        finding->sources = terminated(diagnosis, diagnosis->sources[cause], error);
-        finding->evidence = terminated(diagnosis, diagnosis->evidence[cause], error);
-        if (!finding->sources || !finding->evidence)
-            return false;
+        finding->sources = diagnosis->sources[cause].items;
+        finding->source_count = diagnosis->sources[cause].count;
+        finding->evidence = diagnosis->evidence[cause].items;
+        finding->evidence_count = diagnosis->evidence[cause].count;
     }
     return !diagnosis->failed || sl_fail_memory(error);
 }

@@ -73,6 +73,9 @@ static inline uint64_t sl_first_bytes(const uint8_t *bytes, size_t count)
 void sl_message_append_packet(sl_message *message, const uint8_t *bytes, size_t count);
 const uint8_t *sl_message_packet(const sl_message *message, size_t *count);
 
+/* The N of a master that is named CoreN, or -1. */
+int sl_bus_core(const sl_bus_event *bus);
+
 /* The names of sl_bus_kind, sl_bus_outcome and sl_bus_cache. */
 extern const sl_enumeration sl_bus_kinds;
 extern const sl_enumeration sl_bus_outcomes;

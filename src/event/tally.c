@@ -25,11 +25,10 @@ static void merge_gaps(sl_gap_tally *gaps, const sl_gap_tally *later)
 
 static void add_gap(sl_tally *tally, const sl_gap *gap)
 {
-    uint64_t instructions = gap->counts_instructions ? gap->branches : 0;
-    uint64_t messages = gap->counts_messages ? gap->branches : 0;
-    tally->lost_messages += messages;
-    merge_gaps(&tally->gaps[gap->cause],
-               &(sl_gap_tally){1, gap->branches - instructions - messages, instructions, *gap});
+    uint64_t branches = gap->unit == SL_LOST_BRANCHES ? gap->lost : 0;
+    uint64_t instructions = gap->unit == SL_LOST_INSTRUCTIONS ? gap->lost : 0;
+    tally->lost_messages += gap->unit == SL_LOST_MESSAGES ? gap->lost : 0;
+    merge_gaps(&tally->gaps[gap->cause], &(sl_gap_tally){1, branches, instructions, *gap});
     if (gap->cause == SL_GAP_IMAGE_MISSING && gap->has_from)
         sl_address_set_add(&tally->missing_code, (sl_address_span){gap->from, gap->from, 1});
 }

@@ -98,7 +98,8 @@ void sl_flow_lose(sl_flow *flow, sl_gap_cause cause)
                    .gap = {.from = has_from ? sl_pc_address(sl_flow_pc(flow)) : 0,
                            .offset = flow->offset,
                            .cause = (uint8_t)cause,
-                           .counts_instructions = flow->config.specials & SL_SPECIAL_ANY,
+                           .unit = flow->config.specials & SL_SPECIAL_ANY ? SL_LOST_INSTRUCTIONS
+                                                                          : SL_LOST_BRANCHES,
                            .has_from = has_from}};
     flow->position = SL_POSITION_UNKNOWN;
     flow->is_lost = true;
@@ -120,5 +121,5 @@ void sl_flow_skip(sl_flow *flow)
 void sl_flow_skip_branch(sl_flow *flow)
 {
     sl_flow_skip(flow);
-    flow->held[0].gap.branches++;
+    flow->held[0].gap.lost++;
 }

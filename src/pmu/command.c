@@ -88,9 +88,12 @@ static bool load(sl_held_command *command, const sl_pmu_kernel *kernel)
     return true;
 }
 
-bool sl_hold_command(sl_held_command *command, const sl_pmu_kernel *kernel, bool loads)
+bool sl_hold_command(sl_held_command *command, sl_pmu_kernel *kernel, bool loads)
 {
-    const char *const *words = kernel->options.command;
+    const char *const *words = sl_arena_argv(&kernel->arena, kernel->options.command,
+                                             kernel->options.command_count, kernel->error);
+    if (!words)
+        return false;
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return sl_fail(kernel->error, "cannot start %s: %s", words[0], strerror(errno));

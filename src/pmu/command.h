@@ -21,7 +21,7 @@ typedef struct sl_held_command {
 
 /* With `loads`, the program is held at its first instruction, where its addresses are known. A
  * command that cannot start is no error: there is a warning, and a status. */
-bool sl_hold_command(sl_held_command *command, const sl_pmu_kernel *kernel, bool loads);
+bool sl_hold_command(sl_held_command *command, sl_pmu_kernel *kernel, bool loads);
 void sl_held_command_release(sl_held_command *command, const sl_pmu_kernel *kernel);
 
 /* Ends it, if it has not ended, and takes its status. */

@@ -15,11 +15,11 @@ enum {
 
 static bool is_wanted(const sl_pmu_list *list, const char *name, const char *kind)
 {
-    for (const char *const *pattern = list->patterns; pattern && *pattern; pattern++)
-        if (strcasecmp(*pattern, kind) == 0 || strcasestr(name, *pattern) ||
-            fnmatch(*pattern, name, FNM_CASEFOLD) == 0)
+    for (size_t i = 0; i < list->pattern_count; i++)
+        if (strcasecmp(list->patterns[i], kind) == 0 || strcasestr(name, list->patterns[i]) ||
+            fnmatch(list->patterns[i], name, FNM_CASEFOLD) == 0)
             return true;
-    return !list->patterns;
+    return !list->pattern_count;
 }
 
 static sl_pmu_offer *add_offer(sl_pmu_list *list, const char *name, const char *kind,
@@ -158,10 +158,10 @@ static bool offer_tracepoints(sl_pmu_list *list)
         return kernel->error->kind == SL_ERROR_USAGE; /* tracefs has none */
     size_t tried = 0;
     for (sl_pmu_event *event = events.items; event < events.items + events.count; event++) {
-        bool stands_for_all = !list->patterns || !event->folder;
+        bool stands_for_all = !list->pattern_count || !event->folder;
         if (event->folder && !is_wanted(list, event->name, "tracepoint"))
             continue;
-        if (!list->patterns && events.count > 1 && event + 1 < events.items + events.count &&
+        if (!list->pattern_count && events.count > 1 && event + 1 < events.items + events.count &&
             strcmp(event->name, "sched:sched_switch") != 0)
             continue;
         const char *meaning = stands_for_all ? sl_pmu_format(kernel,
@@ -184,8 +184,8 @@ static bool wants_tracepoints(sl_pmu_list *list)
     const char *refusal;
     if (sl_pmu_tracepoint_folder(&list->session.kernel, &refusal))
         return true;
-    for (const char *const *pattern = list->patterns; pattern && *pattern; pattern++)
-        if (strchr(*pattern, ':'))
+    for (size_t i = 0; i < list->pattern_count; i++)
+        if (strchr(list->patterns[i], ':'))
             return true;
     return is_wanted(list, "", "tracepoint");
 }
@@ -214,14 +214,15 @@ static bool gather(sl_pmu_list *list)
 }
 
 sl_pmu_list *sl_pmu_list_make(const sl_pmu_options *options, const char *const *patterns,
-                              sl_error *error)
+                              size_t pattern_count, sl_error *error)
 {
     sl_pmu_list *list = calloc(1, sizeof *list);
     if (!list) {
         sl_fail_memory(error);
         return NULL;
     }
-    list->patterns = patterns && *patterns ? patterns : NULL;
+    list->patterns = patterns;
+    list->pattern_count = pattern_count;
     if (sl_pmu_kernel_open(&list->session.kernel, options, error) && gather(list))
         return list;
     sl_pmu_list_free(list);

@@ -5,7 +5,8 @@
 
 struct sl_pmu_list {
     sl_pmu_session session;
-    const char *const *patterns; /* or NULL, for all */
+    const char *const *patterns; /* none, for all */
+    size_t pattern_count;
     sl_pmu_offer *offers;
     size_t offer_count;
 };

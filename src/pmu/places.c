@@ -41,16 +41,14 @@ static bool choose_cpus(sl_pmu_session *session, const char *list)
 bool sl_pmu_session_find_subject(sl_pmu_session *session)
 {
     sl_pmu_kernel *kernel = &session->kernel;
-    sl_pmu_options *options = &kernel->options;
+    const sl_pmu_options *options = &kernel->options;
     bool has_tasks = options->pids || options->tids;
-    if (options->command && !options->command[0])
-        options->command = NULL;
     session->is_cpu_wide = options->cpus || options->all_cpus;
     session->cpus = kernel->online;
     if (session->is_cpu_wide && has_tasks)
         return sl_fail_as(kernel->error, SL_ERROR_USAGE,
                           "measure either processes (-p, -t) or CPUs (-a, -C), not both");
-    if (!session->is_cpu_wide && !has_tasks && !options->command)
+    if (!session->is_cpu_wide && !has_tasks && !options->command_count)
         return sl_fail_as(kernel->error, SL_ERROR_USAGE,
                           "nothing to measure: give -- COMMAND, -p PID, -C CPUS or -a");
     return (!options->cpus || choose_cpus(session, options->cpus)) &&

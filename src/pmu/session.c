@@ -14,12 +14,12 @@ bool sl_pmu_session_open(sl_pmu_session *session, const sl_pmu_options *options,
     sl_pmu_kernel *kernel = &session->kernel;
     if (!sl_pmu_kernel_open(kernel, options, error) || !sl_pmu_session_find_subject(session))
         return false;
-    for (const char *const *list = kernel->options.events; list && *list; list++)
-        if (!sl_pmu_parse_events(kernel, &session->events, *list))
+    for (size_t i = 0; i < kernel->options.event_count; i++)
+        if (!sl_pmu_parse_events(kernel, &session->events, kernel->options.events[i]))
             return false;
     const char *const *command = kernel->options.command;
     sl_error ignored;
-    for (size_t i = 0; command && command[i]; i++)
+    for (size_t i = 0; i < kernel->options.command_count; i++)
         if (access(command[i], X_OK) == 0)
             sl_files_map(&session->inputs, command[i], &ignored);
     return true;
@@ -59,7 +59,7 @@ bool sl_pmu_session_prepare(sl_pmu_session *session)
                                   "a symbol needs a command or one process to look in", NULL);
     bool follows_command = !session->is_cpu_wide && !session->task_count;
     session->starts_at_exec = follows_command && !by_symbol;
-    return (!kernel->options.command ||
+    return (!kernel->options.command_count ||
             sl_hold_command(&session->command, kernel, follows_command && by_symbol)) &&
            place_watchpoints(session) && sl_pmu_session_find_places(session);
 }

@@ -37,7 +37,7 @@ struct sl_plan {
     sl_plan_elf *elves;
     size_t elf_count;
     sl_value pid;
-    struct sl_state *programmed; /* as a target read back after sl_configure(), or NULL */
+    struct sl_state *programmed; /* as a target read back after sl_configure_trace(), or NULL */
     bool is_simulated;           /* that target was */
 
     sl_plan_unit *units; /* first one for each component, by index; its `setup` may be NULL */

@@ -22,7 +22,7 @@ sl_location sl_locate_event(const sl_trace *trace, sl_locator *locator, const sl
                             uint64_t address, bool with_line)
 {
     sl_location at = sl_locator_find(locator, event->view, address, with_line);
-    if (at.image || !is_start_of(event, address) || !sl_message_of(trace, event))
+    if (at.image || !is_start_of(event, address) || !sl_message_slot(trace, event))
         return at;
     uint64_t line = 0;
     at.function = listed(event->bus.message, "function", &at.function_offset);

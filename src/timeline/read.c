@@ -116,7 +116,7 @@ const sl_location *sl_locate(sl_trace *trace, const sl_event *event, uint64_t ad
     return &trace->location;
 }
 
-const sl_message **sl_message_of(const sl_trace *trace, const sl_event *event)
+const sl_message **sl_message_slot(const sl_trace *trace, const sl_event *event)
 {
     const sl_track *track = &trace->tracks[event->source];
     if (event->type == SL_EVENT_PACKET)
@@ -124,6 +124,12 @@ const sl_message **sl_message_of(const sl_trace *trace, const sl_event *event)
     bool has_one = sl_is_bus_event(event) ||
                    (track->device->listed && sl_has_room_for_message(event) && event->bus.message);
     return has_one ? (const sl_message **)&event->bus.message : NULL;
+}
+
+const sl_message *sl_message_of(const sl_trace *trace, const sl_event *event)
+{
+    const sl_message **slot = sl_message_slot(trace, event);
+    return slot ? *slot : NULL;
 }
 
 bool sl_next_caller(const sl_trace *trace, size_t source, uint32_t *chain, uint64_t *address)
@@ -138,7 +144,7 @@ bool sl_next_caller(const sl_trace *trace, size_t source, uint32_t *chain, uint6
 
 const char *sl_packet_name(const sl_trace *trace, const sl_event *event)
 {
-    if (sl_message_of(trace, event))
+    if (sl_message_slot(trace, event))
         return event->packet.message->layout->name;
     return trace->tracks[event->source].feed.decoder->protocol->packet_name(event->packet.kind);
 }

@@ -137,4 +137,7 @@ static inline const sl_tally *sl_track_tally(const sl_track *track)
     return sl_window_is_set(&track->window) ? &track->window.tally : &track->feed.sink.tally;
 }
 
+/* Where `event` points to its message, or NULL. To keep the event, point this at a copy. */
+const sl_message **sl_message_slot(const sl_trace *trace, const sl_event *event);
+
 #endif

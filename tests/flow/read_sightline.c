@@ -57,7 +57,7 @@ static void copy_gap(step *item, const sl_gap *gap)
     step_set(item, GAP_CAUSE, gap->cause);
     step_set_optional(item, GAP_FROM, gap->has_from, gap->from);
     step_set_optional(item, GAP_TO, gap->has_to, gap->to);
-    step_set(item, GAP_BRANCHES, gap->branches);
+    step_set(item, GAP_BRANCHES, gap->lost);
     step_set(item, GAP_OFFSET, gap->offset);
 }
 

@@ -27,7 +27,7 @@ typedef struct model {
 } model;
 
 static sl_error error;
-static sl_stress_result result;
+static sl_stress_outcome result;
 
 static const char *text_of(const char *path)
 {

@@ -92,7 +92,7 @@ static void a_measure_has_all_its_spreads(void **state)
     sl_latency_options options = {.size = sizeof options, .function = "add"};
     sl_latency *latency = sl_latency_make(*state, &options, &error);
     assert_non_null(latency);
-    const sl_measure *measure = sl_latency_at(latency, 0);
+    const sl_measure *measure = sl_measure_at(latency, 0);
     assert_int_equal(measure->instructions->count, 3);
     assert_string_equal(measure->instructions->worst->site.function, "main");
     assert_int_equal(measure->cycles->unit, SL_UNIT_NONE);

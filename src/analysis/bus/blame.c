@@ -154,9 +154,9 @@ static sl_charge *add_charge(sl_bus_review *review, sl_bus_finding *finding, con
     const sl_testimonies *testimonies = &found->testimonies;
     sl_charge *charge = SL_NEW(lexicon, sl_charge, 1);
     sl_suspect *suspects = SL_NEW(lexicon, sl_suspect, testimonies->count);
-    sl_blame **slot = charge && suspects
-                          ? SL_GROW(lexicon, sl_blame *, finding->blames, finding->blame_count)
-                          : NULL;
+    const sl_blame **slot = charge && suspects ? SL_GROW(lexicon, const sl_blame *, finding->blames,
+                                                         finding->blame_count)
+                                               : NULL;
     if (!slot)
         return NULL;
     for (size_t i = 0; i < testimonies->count; i++) {

@@ -259,7 +259,7 @@ static void conclude_unanswered(const sl_bus_review *review, sl_dossier *dossier
     size_t kept = 0;
     for (size_t i = 0; i < finding->blame_count; i++)
         if (finding->blames[i]->count)
-            finding->blames[kept++] = finding->blames[i];
+            ((const sl_blame **)finding->blames)[kept++] = finding->blames[i];
     finding->blame_count = kept;
     if (sl_records_no_responses(&review->ports[dossier->touch.source]))
         finding->count = 0;

@@ -181,7 +181,7 @@ static bool begin(sl_bus_review *review, sl_pass *pass, sl_error *error)
         return false;
     for (size_t i = 0; i < trace->track_count; i++)
         review->has_bus_source |= may_be_bus(&trace->tracks[i]);
-    if (!sl_lexicon_begin(&review->lexicon, pass, options->map, error) ||
+    if (!sl_lexicon_begin(&review->lexicon, pass, options->maps, options->map_count, error) ||
         !sl_rules_begin(review, error))
         return false;
     review->witnesses = sl_arena_array(arena, trace->track_count, sizeof(sl_witness), error);

@@ -27,8 +27,8 @@ static bool read_memory_map(sl_bus_review *review, sl_error *error)
                 return false;
         }
     }
-    for (size_t i = 0; i < review->options.memory.count; i++)
-        if (!sl_parse_addresses(&review->lexicon, review->options.memory.items[i], &range, error) ||
+    for (size_t i = 0; i < review->options.memory_count; i++)
+        if (!sl_parse_addresses(&review->lexicon, review->options.memory[i], &range, error) ||
             !add_memory(review, range, error))
             return false;
     return true;
@@ -52,17 +52,16 @@ bool sl_rules_begin(sl_bus_review *review, sl_error *error)
     const sl_bus_options *options = &review->options;
     sl_lexicon *lexicon = &review->lexicon;
     review->forbidden =
-        sl_arena_array(&lexicon->arena, options->forbidden.count, sizeof(sl_point), error);
+        sl_arena_array(&lexicon->arena, options->forbidden_count, sizeof(sl_point), error);
     review->cacheable =
-        sl_arena_array(&lexicon->arena, options->cacheable.count, sizeof(sl_interval), error);
+        sl_arena_array(&lexicon->arena, options->cacheable_count, sizeof(sl_interval), error);
     if (!review->forbidden || !review->cacheable)
         return false;
-    for (size_t i = 0; i < options->forbidden.count; i++)
-        if (!sl_point_parse_access(&review->forbidden[i], lexicon, options->forbidden.items[i],
-                                   error))
+    for (size_t i = 0; i < options->forbidden_count; i++)
+        if (!sl_point_parse_access(&review->forbidden[i], lexicon, options->forbidden[i], error))
             return false;
-    for (size_t i = 0; i < options->cacheable.count; i++)
-        if (!sl_parse_addresses(lexicon, options->cacheable.items[i], &review->cacheable[i], error))
+    for (size_t i = 0; i < options->cacheable_count; i++)
+        if (!sl_parse_addresses(lexicon, options->cacheable[i], &review->cacheable[i], error))
             return false;
     return read_memory_map(review, error) && (!options->who || begin_who(review, error));
 }
@@ -82,7 +81,7 @@ bool sl_is_mapped(const sl_bus_review *review, uint64_t address)
 
 bool sl_is_cacheable(const sl_bus_review *review, uint64_t address)
 {
-    return is_among(review->cacheable, review->options.cacheable.count, address);
+    return is_among(review->cacheable, review->options.cacheable_count, address);
 }
 
 /* A platform file lists a chip's RAM and not its devices, and only DDR trace keeps to RAM. The
@@ -91,7 +90,7 @@ static bool must_be_mapped(const sl_bus_review *review, const sl_touch *touch)
 {
     const sl_trace *trace = review->lexicon.pass->trace;
     bool is_map_whole =
-        review->options.memory.count || trace->tracks[touch->source].source.simulated;
+        review->options.memory_count || trace->tracks[touch->source].source.simulated;
     if (touch->type == SL_EVENT_PCIE && (!touch->master || !touch->master->number))
         return false;
     return review->memory_count && (touch->type == SL_EVENT_DDR || is_map_whole);
@@ -116,7 +115,7 @@ void sl_rules_take(sl_bus_review *review, const sl_touch *touch)
 {
     if (review->who.kinds && sl_point_is_touch(&review->who, touch))
         report(review, SL_BUS_FINDING_WHO, 1, review->who.text, touch);
-    for (size_t i = 0; i < review->options.forbidden.count; i++)
+    for (size_t i = 0; i < review->options.forbidden_count; i++)
         if (sl_point_is_touch(&review->forbidden[i], touch))
             report(review, SL_BUS_FINDING_FORBIDDEN, i, review->forbidden[i].text, touch);
     if (must_be_mapped(review, touch) && !sl_is_mapped(review, touch->bus.address))

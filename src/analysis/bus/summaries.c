@@ -206,7 +206,7 @@ void sl_review_add_notes(sl_bus_review *review)
         sl_add_note(lexicon,
                     "to look for slow accesses, errors and congestion, " SL_REQUEST_ADVICE);
     warn_of_absent_master(lexicon, &review->who);
-    for (size_t i = 0; i < review->options.forbidden.count; i++)
+    for (size_t i = 0; i < review->options.forbidden_count; i++)
         warn_of_absent_master(lexicon, &review->forbidden[i]);
     for (unsigned kind = 0; kind <= SL_BUS_FINDING_HOT; kind++)
         if (review->counts_by_kind[kind] > SL_MAX_FINDINGS)

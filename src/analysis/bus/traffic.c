@@ -3,11 +3,12 @@
 
 #include <stdlib.h>
 
-enum { MAX_MASTER_METERS = 256 };
+enum { MAX_MASTER_METERS = 256, BUSIEST_PERIODS = 3 };
 
 typedef struct sl_meter {
     sl_series series;
     sl_load total;
+    size_t busiest[BUSIEST_PERIODS];
     const sl_master *master; /* or NULL */
     const char *port;
     uint16_t source;
@@ -130,18 +131,18 @@ static uint64_t volume_of(const sl_traffic *traffic, size_t period)
                                 : traffic->periods[period].accesses;
 }
 
-static void find_busiest(sl_traffic *traffic)
+static void find_busiest(sl_traffic *traffic, size_t busiest[BUSIEST_PERIODS])
 {
+    traffic->busiest = busiest;
     for (size_t period = 0; period < traffic->period_count; period++) {
         size_t at = traffic->busiest_count;
-        while (at && volume_of(traffic, traffic->busiest[at - 1]) < volume_of(traffic, period))
+        while (at && volume_of(traffic, busiest[at - 1]) < volume_of(traffic, period))
             at--;
-        if (at == SL_BUSIEST_PERIODS || !volume_of(traffic, period))
+        if (at == BUSIEST_PERIODS || !volume_of(traffic, period))
             continue;
-        traffic->busiest_count = SL_MIN(traffic->busiest_count + 1, SL_BUSIEST_PERIODS);
-        memmove(&traffic->busiest[at + 1], &traffic->busiest[at],
-                (traffic->busiest_count - 1 - at) * sizeof(size_t));
-        traffic->busiest[at] = period;
+        traffic->busiest_count = SL_MIN(traffic->busiest_count + 1, BUSIEST_PERIODS);
+        memmove(&busiest[at + 1], &busiest[at], (traffic->busiest_count - 1 - at) * sizeof(size_t));
+        busiest[at] = period;
     }
 }
 
@@ -160,7 +161,7 @@ static sl_traffic describe(const sl_bus_review *review, meter *from, const char 
     traffic.period = UINT64_C(1) << review->frame.shift;
     traffic.periods = from->series.periods;
     traffic.period_count = from->series.count;
-    find_busiest(&traffic);
+    find_busiest(&traffic, from->busiest);
     return traffic;
 }
 

@@ -37,8 +37,8 @@ static void add_to_answer(sl_bus_review *review, sl_dossier *answer, sl_dossier 
 {
     sl_bus_finding *finding = &answer->finding;
     for (size_t i = 0; i < part->finding.blame_count; i++) {
-        sl_blame **slot =
-            SL_GROW(&review->lexicon, sl_blame *, finding->blames, finding->blame_count);
+        const sl_blame **slot =
+            SL_GROW(&review->lexicon, const sl_blame *, finding->blames, finding->blame_count);
         if (slot)
             *slot = part->finding.blames[i];
     }

@@ -150,9 +150,9 @@ sl_diff *sl_diff_make(sl_trace *good, sl_trace *bad, const sl_diff_options *opti
         return NULL;
     }
     if (SL_COPY_OPTIONS(&diff->options, options, error) &&
-        sl_inventory_take(&diff->good, good, diff->options.map, error) &&
-        sl_inventory_take(&diff->bad, bad, diff->options.map, error) && has_content(diff, error) &&
-        compare(diff, error))
+        sl_inventory_take(&diff->good, good, diff->options.maps, diff->options.map_count, error) &&
+        sl_inventory_take(&diff->bad, bad, diff->options.maps, diff->options.map_count, error) &&
+        has_content(diff, error) && compare(diff, error))
         return diff;
     sl_diff_free(diff);
     return NULL;

@@ -226,12 +226,13 @@ static void take_transfer(void *user, const sl_touch *touch)
                 NULL, touch);
 }
 
-bool sl_inventory_take(sl_inventory *inventory, sl_trace *trace, sl_words map, sl_error *error)
+bool sl_inventory_take(sl_inventory *inventory, sl_trace *trace, const char *const *maps,
+                       size_t map_count, sl_error *error)
 {
     sl_pass *pass = &inventory->pass;
-    sl_bus_options bus = {.size = sizeof bus, .map = map};
+    sl_bus_options bus = {.size = sizeof bus, .maps = maps, .map_count = map_count};
     if (!sl_pass_begin(pass, trace, error) ||
-        !sl_lexicon_begin(&inventory->lexicon, pass, map, error))
+        !sl_lexicon_begin(&inventory->lexicon, pass, maps, map_count, error))
         return false;
     inventory->walks =
         sl_arena_array(&inventory->lexicon.arena, trace->track_count, sizeof(sl_walk), error);

@@ -107,7 +107,8 @@ typedef struct sl_inventory {
 } sl_inventory;
 
 /* Reads the trace to its end. Free the inventory even where this fails. */
-bool sl_inventory_take(sl_inventory *inventory, sl_trace *trace, sl_words map, sl_error *error);
+bool sl_inventory_take(sl_inventory *inventory, sl_trace *trace, const char *const *maps,
+                       size_t map_count, sl_error *error);
 void sl_inventory_free(sl_inventory *inventory);
 
 /* Adds the trait if it is new, with a count of 0. NULL past the limit, or if the pass has failed.

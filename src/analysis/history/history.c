@@ -331,7 +331,8 @@ static bool begin(sl_history *history, sl_error *error)
                           "a history has at most 1,000,000 events; decode lists any number");
     if (is_end && options->nth > 1)
         return sl_fail_as(error, SL_ERROR_USAGE, "a trace has one end; --nth goes with --before");
-    if (!sl_lexicon_begin(&history->lexicon, &history->pass, options->map, error) ||
+    if (!sl_lexicon_begin(&history->lexicon, &history->pass, options->maps, options->map_count,
+                          error) ||
         (!is_end && !sl_point_parse(&history->point, &history->lexicon, options->before, error)))
         return false;
     history->has_shown = sl_arena_array(&history->lexicon.arena, history->pass.trace->track_count,

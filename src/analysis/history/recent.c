@@ -25,7 +25,7 @@ bool sl_recent_add(sl_recent *recent, const sl_trace *trace, const sl_event *eve
 {
     slot *to = &recent->slots[recent->added++ % recent->capacity];
     to->event = *event;
-    const sl_message **message = sl_message_of(trace, &to->event);
+    const sl_message **message = sl_message_slot(trace, &to->event);
     size_t message_size = message && *message ? sl_message_size(*message) : 0;
     size_t text_size = event->type == SL_EVENT_TEXT ? strlen(event->text.text) + 1 : 0;
     size_t size = message_size + text_size;

@@ -10,7 +10,7 @@ static bool is_shown(const sl_latency *latency, const sl_gauge *gauge)
     return gauge->is_wanted && (gauge->measure.best || !latency->is_overview);
 }
 
-const sl_measure *sl_latency_at(const sl_latency *latency, size_t index)
+const sl_measure *sl_measure_at(const sl_latency *latency, size_t index)
 {
     return index < latency->shown_count ? &latency->gauges[index]->measure : NULL;
 }

@@ -181,7 +181,7 @@ static bool begin(sl_latency *latency, sl_pass *pass, sl_error *error)
         options->function = options->handler = options->task = "all";
         options->requests = true;
     }
-    if (!sl_lexicon_begin(&latency->lexicon, pass, options->map, error) ||
+    if (!sl_lexicon_begin(&latency->lexicon, pass, options->maps, options->map_count, error) ||
         !begin_pair(latency, error) ||
         (options->function && !sl_wants_all(options->function) &&
          !sl_functions_named(&pass->functions, options->function, &latency->functions, error)))

@@ -45,7 +45,8 @@ typedef struct sl_scale {
     sl_interval longest;
     sl_duration worst;
     sl_unit unit;
-    sl_spread spread; /* these two are what the measure points to */
+    sl_spread spread; /* these three are what the measure points to */
+    sl_histogram histogram;
     sl_case described;
 } sl_scale;
 

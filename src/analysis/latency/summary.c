@@ -44,7 +44,7 @@ static void make_spread(sl_latency *latency, sl_scale *scale)
     scale->spread = (sl_spread){.worst = &scale->described};
     if (!scale->unit)
         return;
-    sl_histogram histogram = sl_histogram_of(scale->most.count ? &scale->most : &scale->least);
+    scale->histogram = sl_histogram_of(scale->most.count ? &scale->most : &scale->least);
     scale->described = describe_worst(latency, scale);
     scale->spread = (sl_spread){.unit = scale->unit,
                                 .count = scale->least.count,
@@ -53,9 +53,9 @@ static void make_spread(sl_latency *latency, sl_scale *scale)
                                 .p99 = figure(scale, 99),
                                 .max = figure(scale, 100),
                                 .is_bounded = scale->most.sum > scale->least.sum,
-                                .bar_count = histogram.count,
+                                .bars = scale->histogram.bars,
+                                .bar_count = scale->histogram.count,
                                 .worst = &scale->described};
-    memcpy(scale->spread.bars, histogram.bars, sizeof histogram.bars);
 }
 
 /* Stamps that are far apart say less of a short duration than its instructions do. */

@@ -164,8 +164,8 @@ static void take_overflow(sl_described *d, const sl_step *step, const sl_machine
     sl_event event = {.type = SL_EVENT_GAP,
                       .gap = {.offset = step->offset + place.at,
                               .cause = SL_GAP_OVERFLOW,
-                              .branches = value_of(m->message, SL_SLOT_LOST),
-                              .counts_messages = has(m->message, SL_SLOT_LOST)}};
+                              .lost = value_of(m->message, SL_SLOT_LOST),
+                              .unit = SL_LOST_MESSAGES}};
     if (d->is_in_use)
         sl_emit(step->sink, &event);
     forget(d, description->shared_bases | counters_of(d));

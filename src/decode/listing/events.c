@@ -100,11 +100,12 @@ static bool read_gap(sl_event *event, const sl_message *line)
         gap->cause++;
     gap->has_from = find_number(line, "from", &gap->from);
     gap->has_to = find_number(line, "to", &gap->to);
-    gap->counts_messages = find_number(line, "messages_lost", &gap->branches);
-    gap->counts_instructions =
-        !gap->counts_messages && find_number(line, "instructions_skipped", &gap->branches);
-    if (!gap->counts_messages && !gap->counts_instructions)
-        gap->branches = number_of(line, "branches");
+    if (find_number(line, "messages_lost", &gap->lost))
+        gap->unit = SL_LOST_MESSAGES;
+    else if (find_number(line, "instructions_skipped", &gap->lost))
+        gap->unit = SL_LOST_INSTRUCTIONS;
+    else
+        gap->lost = number_of(line, "branches");
     return gap->cause < SL_GAP_CAUSES;
 }
 

@@ -9,11 +9,11 @@ enum { MAX_LINES_SHOWN = 8 };
 static void put_finding(sl_text *text, const sl_diagnosis_finding *finding)
 {
     sl_put_format(text, "%s: %s [%s]\n", finding->symptom, finding->cause, finding->code);
-    for (size_t i = 0; finding->sources[i]; i++)
+    for (size_t i = 0; i < finding->source_count; i++)
         sl_put_format(text, "%s%s%s", i ? ", " : "  Sources:  ", finding->sources[i],
-                      finding->sources[i + 1] ? "" : "\n");
+                      i + 1 < finding->source_count ? "" : "\n");
     size_t count = 0;
-    for (; finding->evidence[count]; count++)
+    for (; count < finding->evidence_count; count++)
         if (count < MAX_LINES_SHOWN)
             sl_put_format(text, "  %-9s %s\n", count ? "" : "Evidence:", finding->evidence[count]);
     if (count > MAX_LINES_SHOWN)
@@ -46,8 +46,8 @@ static void put_json(sl_text *text, const sl_diagnosis *diagnosis)
         sl_json_string_member(text, "code", finding->code);
         sl_json_string_member(text, "symptom", finding->symptom);
         sl_json_string_member(text, "cause", finding->cause);
-        sl_json_strings_member(text, "sources", finding->sources, SIZE_MAX);
-        sl_json_strings_member(text, "evidence", finding->evidence, SIZE_MAX);
+        sl_json_strings_member(text, "sources", finding->sources, finding->source_count);
+        sl_json_strings_member(text, "evidence", finding->evidence, finding->evidence_count);
         sl_json_string_member(text, "fix", finding->fix);
         sl_put_char(text, '}');
     }

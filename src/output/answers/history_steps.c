@@ -170,7 +170,8 @@ static void put_marker(const sl_event *event, const sl_marker *marker, sl_text *
 static void put_code(writer *w, sl_view view, uint64_t address, sl_text *cell)
 {
     sl_location at = locate(w, view, address);
-    sl_put_site(cell, &(sl_site){at.function, at.file, at.line, true, address, at.function_offset});
+    sl_put_site(cell, &(sl_site){at.function, at.file, at.line, true, address,
+                                 .offset = at.function_offset});
 }
 
 static void put_dwt(writer *w, const sl_event *event, sl_text *cell)

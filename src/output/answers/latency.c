@@ -166,7 +166,7 @@ static void put_table(sl_text *text, const sl_latency *latency)
     size_t rows[SL_MEASURE_FUNCTION + 1] = {0};
     uint64_t hidden = 0;
     for (size_t i = 0; i < latency->shown_count; i++) {
-        const sl_measure *measure = sl_latency_at(latency, i);
+        const sl_measure *measure = sl_measure_at(latency, i);
         if (measure->best && rows[measure->kind]++ <= latency->options.rows - 1)
             add_row(&table, measure);
         else
@@ -187,7 +187,7 @@ static void put_text(sl_text *text, const sl_latency *latency)
     if (!is_in_detail)
         put_table(text, latency);
     for (size_t i = 0; i < latency->shown_count; i++) {
-        const sl_measure *measure = sl_latency_at(latency, i);
+        const sl_measure *measure = sl_measure_at(latency, i);
         bool was_asked = !latency->is_overview && (measure->kind != SL_MEASURE_FUNCTION ||
                                                    !sl_wants_all(latency->options.function));
         if (is_in_detail || (was_asked && i <= latency->options.rows - 1))
@@ -287,7 +287,7 @@ static void put_json(sl_text *text, const sl_latency *latency)
     sl_json_open_object(text);
     sl_json_open_member(text, "latencies", '[');
     for (size_t i = 0; i < latency->shown_count; i++) {
-        const sl_measure *measure = sl_latency_at(latency, i);
+        const sl_measure *measure = sl_measure_at(latency, i);
         sl_json_open_object(text);
         sl_json_string_member(text, "kind", sl_measure_kind_name(measure->kind));
         sl_json_string_member(text, "name", measure->name);

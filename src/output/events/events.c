@@ -34,7 +34,7 @@ static void point_at_messages(batch *b)
 {
     const char *next = b->messages.bytes;
     for (size_t i = 0; b->messages.size && i < b->count; i++) {
-        const sl_message **message = sl_message_of(b->trace, &b->events[i]);
+        const sl_message **message = sl_message_slot(b->trace, &b->events[i]);
         if (!message)
             continue;
         *message = (const void *)next;
@@ -82,7 +82,7 @@ static void keep_strings(batch *b, const sl_event *events, size_t count)
 static void keep_messages(batch *b, const sl_trace *trace, const sl_event *events, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        const sl_message **message = sl_message_of(trace, &events[i]);
+        const sl_message **message = sl_message_slot(trace, &events[i]);
         if (message)
             sl_put_bytes(&b->messages, (const char *)*message, sl_message_size(*message));
     }

@@ -129,10 +129,10 @@ static void set_gap(sl_record *record, const sl_gap *gap)
     set_hex(record, SL_FIELD_from, gap->has_from, gap->from);
     set_hex(record, SL_FIELD_to, gap->has_to, gap->to);
     set_number(record,
-               gap->counts_messages       ? SL_FIELD_lost
-               : gap->counts_instructions ? SL_FIELD_skipped
-                                          : SL_FIELD_branches,
-               gap->branches, gap->branches);
+               gap->unit == SL_LOST_MESSAGES       ? SL_FIELD_lost
+               : gap->unit == SL_LOST_INSTRUCTIONS ? SL_FIELD_skipped
+                                                   : SL_FIELD_branches,
+               gap->lost, gap->lost);
     set_number(record, SL_FIELD_offset, true, gap->offset);
 }
 
@@ -261,7 +261,7 @@ static void set_dwt(sl_record *record, sl_describer *describer, const sl_event *
 
 void sl_record_body(sl_record *record, sl_describer *describer, const sl_event *event)
 {
-    const sl_message **message = sl_message_of(describer->trace, event);
+    const sl_message **message = sl_message_slot(describer->trace, event);
     record->message = message && event->type != SL_EVENT_PACKET ? *message : NULL;
     record->present = 0;
     switch ((sl_event_type)event->type) {

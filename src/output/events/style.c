@@ -24,7 +24,7 @@ const char *sl_describe_packet(sl_describer *describer, const sl_event *event)
 const char *sl_describe_bytes(sl_describer *describer, const sl_event *event)
 {
     size_t size = event->packet.size;
-    const uint8_t *bytes = sl_message_of(describer->trace, event)
+    const uint8_t *bytes = sl_message_slot(describer->trace, event)
                                ? sl_message_packet(event->packet.message, &size)
                                : event->packet.bytes;
     describer->long_bytes.size = 0;

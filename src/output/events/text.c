@@ -124,12 +124,12 @@ static void put_gap(const sl_gap *gap, sl_text *text)
     sl_put_char(text, ')');
     put_address(text, ", From: ", gap->has_from, gap->from);
     put_address(text, ", To: ", gap->has_to, gap->to);
-    if (gap->branches)
+    if (gap->lost)
         put_count(text,
-                  gap->counts_messages       ? ", Messages Lost: "
-                  : gap->counts_instructions ? ", Instructions Skipped: "
-                                             : ", Branches: ",
-                  true, gap->branches);
+                  gap->unit == SL_LOST_MESSAGES       ? ", Messages Lost: "
+                  : gap->unit == SL_LOST_INSTRUCTIONS ? ", Instructions Skipped: "
+                                                      : ", Branches: ",
+                  true, gap->lost);
 }
 
 static void put_exception(const sl_exception *exception, sl_text *text)
@@ -337,7 +337,7 @@ static void put_message(sl_describer *describer, const sl_event *event, const sl
 
 static void put_body(sl_describer *describer, const sl_event *event, sl_text *text)
 {
-    const sl_message **message = sl_message_of(describer->trace, event);
+    const sl_message **message = sl_message_slot(describer->trace, event);
     if (message && event->type != SL_EVENT_PACKET) {
         put_message(describer, event, *message, text);
         return;

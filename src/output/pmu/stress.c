@@ -8,7 +8,8 @@ static void put_tallies(sl_text *text, const sl_stress_result *result)
 {
     sl_table table = {.alignment = "lrrr"};
     sl_table_add_row(&table, (const char *[]){"Call", "Succeeded", "Refused", "Withheld", NULL});
-    for (const sl_stress_tally *tally = result->tallies; tally->name; tally++) {
+    for (const sl_stress_tally *tally = result->tallies;
+         tally < result->tallies + result->tally_count; tally++) {
         sl_table_add(&table, tally->name);
         sl_table_add_count(&table, tally->succeeded);
         sl_table_add_count(&table, tally->refused);
@@ -55,9 +56,10 @@ static void put_json(sl_text *text, const sl_stress_result *result)
         return;
     }
     sl_json_string_member(text, "verdict", verdicts[result->verdict]);
-    sl_json_string_member(text, "finding", result->verdict ? result->finding : NULL);
+    sl_json_string_member(text, "finding", result->finding);
     sl_json_open_member(text, "kinds", '[');
-    for (const sl_stress_tally *tally = result->tallies; tally->name; tally++) {
+    for (const sl_stress_tally *tally = result->tallies;
+         tally < result->tallies + result->tally_count; tally++) {
         sl_json_open_object(text);
         sl_json_string_member(text, "name", tally->name);
         sl_json_number_member(text, "succeeded", tally->succeeded);

@@ -104,7 +104,7 @@ static size_t put_outliers(sl_text *page, const sl_latency *latency)
 {
     size_t count = 0;
     const sl_measure *measure;
-    for (size_t i = 0; count < MOST_OUTLIERS && (measure = sl_latency_at(latency, i)); i++) {
+    for (size_t i = 0; count < MOST_OUTLIERS && (measure = sl_measure_at(latency, i)); i++) {
         const sl_spread *spread = uneven_spread(measure);
         if (!spread)
             continue;

@@ -67,10 +67,10 @@ void sl_put_histograms(sl_text *page, const sl_latency *latency)
     size_t of_kind[SL_MEASURE_FUNCTION + 1] = {0};
     const sl_measure *measure;
     sl_put(page, "<div class=\"pair\">\n");
-    for (size_t i = 0; (measure = sl_latency_at(latency, i)); i++) {
+    for (size_t i = 0; (measure = sl_measure_at(latency, i)); i++) {
         if (!measure->best)
             continue;
-        bool is_only = i == 0 && !sl_latency_at(latency, 1);
+        bool is_only = i == 0 && !sl_measure_at(latency, 1);
         if ((measure->best->count > 1 || is_only) && of_kind[measure->kind]++ < MOST_OF_A_KIND) {
             put_measure(page, measure);
             shown++;

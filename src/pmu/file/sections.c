@@ -25,15 +25,12 @@ static void describe_events(sl_perf_writer *writer)
     }
 }
 
-static void describe_command_line(sl_perf_writer *writer, const char *const *words)
+static void describe_command_line(sl_perf_writer *writer, const sl_pmu_options *options)
 {
     sl_text *text = sl_perf_section(writer, SL_SECTION_CMDLINE);
-    uint32_t count = 0;
-    while (words[count])
-        count++;
-    sl_put_u32(text, count);
-    for (; *words; words++)
-        put_string(text, *words);
+    sl_put_u32(text, (uint32_t)options->command_line_count);
+    for (size_t i = 0; i < options->command_line_count; i++)
+        put_string(text, options->command_line[i]);
 }
 
 static void describe_machine(sl_perf_writer *writer)
@@ -60,8 +57,8 @@ void sl_perf_describe_run(sl_perf_writer *writer)
 {
     describe_machine(writer);
     describe_events(writer);
-    if (writer->kernel->options.command_line)
-        describe_command_line(writer, writer->kernel->options.command_line);
+    if (writer->kernel->options.command_line_count)
+        describe_command_line(writer, &writer->kernel->options);
 }
 
 static uint64_t in_ns(struct timespec time)

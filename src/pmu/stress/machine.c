@@ -147,7 +147,7 @@ static void read_boot_id(sl_subject *subject)
         fclose(file);
 }
 
-static bool stress_machine(const sl_stress_options *options, sl_stress_result *result,
+static bool stress_machine(const sl_stress_options *options, sl_stress_outcome *result,
                            sl_error *error)
 {
     if (!sl_stress_check(options, error))
@@ -170,17 +170,32 @@ static bool stress_machine(const sl_stress_options *options, sl_stress_result *r
 }
 
 struct sl_stress {
+    sl_stress_outcome outcome;
     sl_stress_result result;
 };
+
+static sl_stress_result result_of(const sl_stress_outcome *outcome)
+{
+    return (sl_stress_result){.verdict = outcome->verdict,
+                              .finding = outcome->verdict ? outcome->finding : NULL,
+                              .is_interrupted = outcome->is_interrupted,
+                              .calls = outcome->calls,
+                              .trials = outcome->trials,
+                              .tallies = outcome->tallies,
+                              .tally_count = outcome->trials ? 0 : SL_CALL_KINDS};
+}
 
 sl_stress *sl_stress_make(const sl_stress_options *options, sl_error *error)
 {
     sl_stress_options own;
     sl_stress *stress = calloc(1, sizeof *stress);
-    if (!stress)
+    if (!stress) {
         sl_fail_memory(error);
-    else if (SL_COPY_OPTIONS(&own, options, error) && stress_machine(&own, &stress->result, error))
+    } else if (SL_COPY_OPTIONS(&own, options, error) &&
+               stress_machine(&own, &stress->outcome, error)) {
+        stress->result = result_of(&stress->outcome);
         return stress;
+    }
     free(stress);
     return NULL;
 }

@@ -13,7 +13,7 @@ typedef struct reduction {
     const sl_subject *subject;
     const sl_stress_options *options;
     sl_stress_log *log;
-    sl_stress_result *result;
+    sl_stress_outcome *result;
     sl_error *error;
     sl_reduction_progress progress;
     const char *progress_path, *trial_path;
@@ -44,7 +44,7 @@ static bool next_kept(void *self, sl_call *call, sl_error *error)
     return true;
 }
 
-static bool run_trial(reduction *r, sl_stress_result *trial)
+static bool run_trial(reduction *r, sl_stress_outcome *trial)
 {
     sl_call_source source = {next_kept, r, r->count - (r->to - r->from)};
     sl_stress_say(r->options, NULL, "trial %" PRIu64 ": %" PRIu64 " of the %zu calls that are left",
@@ -68,7 +68,7 @@ static bool try_without(reduction *r, size_t from, size_t to, bool *fails)
     leave_out(r, from, to);
     if (!sl_reduction_begin_trial(&r->progress, r->subject->boot_id, r->error))
         return false;
-    sl_stress_result trial = {0};
+    sl_stress_outcome trial = {0};
     bool has_run = run_trial(r, &trial);
     *fails = trial.verdict;
     r->result->is_interrupted = has_run && trial.is_interrupted;
@@ -178,13 +178,13 @@ static bool reduce(reduction *r)
 }
 
 bool sl_stress_reduce(const sl_subject *subject, const sl_stress_options *options,
-                      sl_stress_log *log, sl_stress_result *result, sl_error *error)
+                      sl_stress_log *log, sl_stress_outcome *result, sl_error *error)
 {
     if (!subject->boot_id[0])
         return sl_fail(
             error,
             "cannot read /proc/sys/kernel/random/boot_id, by which a crash is known; mount /proc");
-    *result = (sl_stress_result){0};
+    *result = (sl_stress_outcome){0};
     sl_arena arena = {0};
     reduction r = {subject, options, log, result, .error = error};
     r.progress_path = sl_arena_printf(&arena, error, "%s.progress", options->reduced);

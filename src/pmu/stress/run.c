@@ -9,7 +9,7 @@
 typedef struct run {
     const sl_subject *subject;
     sl_journal *log;
-    sl_stress_result *result;
+    sl_stress_outcome *result;
     sl_bounds bounds;
     sl_stress_finding finding;
 } run;
@@ -90,11 +90,10 @@ static bool make_calls(run *r, const sl_stress_options *options, sl_call_source 
 }
 
 bool sl_stress_run(const sl_subject *subject, const sl_stress_options *options,
-                   sl_call_source source, sl_journal *log, sl_stress_result *result,
+                   sl_call_source source, sl_journal *log, sl_stress_outcome *result,
                    sl_error *error)
 {
-    _Static_assert(SL_CALL_KINDS < SL_COUNT(result->tallies), "a tally for each kind, and an end");
-    *result = (sl_stress_result){0};
+    *result = (sl_stress_outcome){0};
     for (sl_call_kind kind = 0; kind < SL_CALL_KINDS; kind++)
         result->tallies[kind].name = sl_call_name(kind);
     run r = {subject, log, result, .bounds.rate = options->rate};

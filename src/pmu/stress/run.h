@@ -14,11 +14,11 @@ typedef struct sl_call_source {
 
 /* `options` has its defaults filled in. */
 bool sl_stress_run(const sl_subject *subject, const sl_stress_options *options,
-                   sl_call_source source, sl_journal *log, sl_stress_result *result,
+                   sl_call_source source, sl_journal *log, sl_stress_outcome *result,
                    sl_error *error);
 
 bool sl_stress_reduce(const sl_subject *subject, const sl_stress_options *options,
-                      sl_stress_log *log, sl_stress_result *result, sl_error *error);
+                      sl_stress_log *log, sl_stress_outcome *result, sl_error *error);
 
 bool sl_stress_check(const sl_stress_options *options, sl_error *error);
 

@@ -26,7 +26,7 @@ bool sl_stress_check(const sl_stress_options *options, sl_error *error)
 }
 
 static bool run_logged(const sl_subject *subject, const sl_stress_options *options,
-                       sl_call_source source, sl_stress_result *result, sl_error *error)
+                       sl_call_source source, sl_stress_outcome *result, sl_error *error)
 {
     sl_journal log;
     if (!sl_stress_open(options, &log, options->log, O_EXCL, error))
@@ -56,7 +56,7 @@ static bool next_logged(void *log, sl_call *call, sl_error *error)
 }
 
 static bool run_from_log(const sl_subject *subject, const sl_stress_options *options,
-                         sl_stress_log *log, sl_stress_result *result, sl_error *error)
+                         sl_stress_log *log, sl_stress_outcome *result, sl_error *error)
 {
     if (log->rate > options->rate)
         return sl_fail(error,
@@ -72,7 +72,7 @@ static bool run_from_log(const sl_subject *subject, const sl_stress_options *opt
 }
 
 bool sl_stress_subject(const sl_subject *subject, const sl_stress_options *given,
-                       sl_stress_result *result, sl_error *error)
+                       sl_stress_outcome *result, sl_error *error)
 {
     if (!sl_stress_check(given, error))
         return false;

@@ -11,6 +11,16 @@ typedef struct sl_stress_finding {
     char text[256];
 } sl_stress_finding;
 
+/* What an sl_stress_result is made from. */
+typedef struct sl_stress_outcome {
+    sl_stress_verdict verdict;
+    char finding[512];
+    bool is_interrupted;
+    uint64_t calls;
+    uint64_t trials;
+    sl_stress_tally tallies[SL_CALL_KINDS];
+} sl_stress_outcome;
+
 /* `make` and `finish` leave `finding` alone unless something went wrong. */
 typedef struct sl_subject {
     bool (*start)(void *self, sl_error *error);
@@ -24,6 +34,6 @@ typedef struct sl_subject {
 
 /* sl_stress_make(), on any subject. */
 bool sl_stress_subject(const sl_subject *subject, const sl_stress_options *options,
-                       sl_stress_result *result, sl_error *error);
+                       sl_stress_outcome *result, sl_error *error);
 
 #endif

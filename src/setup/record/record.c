@@ -52,18 +52,27 @@ static bool keep_registers(sl_plan *plan, sl_session *session)
     return true;
 }
 
-bool sl_configure(sl_plan *plan, const sl_target_options *target, sl_listener listener,
-                  sl_error *error)
+/* The copy of the options points to the copy of their target. */
+static bool copy_options(sl_record_options *options, sl_target_options *target,
+                         const sl_record_options *given, sl_error *error)
 {
-    sl_target_options own;
-    if (!SL_COPY_OPTIONS(&own, target, error))
+    if (!SL_COPY_OPTIONS(options, given, error) || !SL_COPY_OPTIONS(target, options->target, error))
         return false;
-    target = &own;
-    const sl_driver *driver = sl_driver_for(target, error);
+    options->target = target;
+    return true;
+}
+
+bool sl_configure_trace(sl_plan *plan, const sl_record_options *options, sl_error *error)
+{
+    sl_record_options copy;
+    sl_target_options target;
+    if (!copy_options(&copy, &target, options, error))
+        return false;
+    const sl_driver *driver = sl_driver_for(&target, error);
     if (!driver || !check_plan(plan, error))
         return false;
-    sl_record_options options = {.target = target, .listener = listener};
-    sl_session session = {.options = &options, .platform = plan->platform, .plan = plan};
+    copy = (sl_record_options){.target = &target, .listener = copy.listener};
+    sl_session session = {.options = &copy, .platform = plan->platform, .plan = plan};
     bool done = sl_session_open(&session, driver, error) && driver->check(&session, error) &&
                 driver->start(&session, error) &&
                 (keep_registers(plan, &session) || sl_fail_memory(error));
@@ -175,8 +184,7 @@ static bool record_once(const sl_plan *plan, const sl_record_options *options, u
     sl_session session = {.options = options,
                           .platform = plan->platform,
                           .plan = plan,
-                          .program =
-                              options->program && options->program[0] ? options->program : NULL,
+                          .program = options->program_count ? options->program : NULL,
                           .run = run};
     if (!sl_snapshot_begin(&session.writer, options->path, error))
         return false;
@@ -194,22 +202,16 @@ static bool record_once(const sl_plan *plan, const sl_record_options *options, u
     return done;
 }
 
-/* The copy of the options points to the copy of their target. */
-static bool take_options(sl_record_options *options, sl_target_options *target,
-                         const sl_record_options *given, sl_error *error)
+static bool check_path(const sl_record_options *options, sl_error *error)
 {
-    if (!SL_COPY_OPTIONS(options, given, error) || !SL_COPY_OPTIONS(target, options->target, error))
-        return false;
-    options->target = target;
     return (options->path && options->path[0]) ||
            sl_fail_as(error, SL_ERROR_USAGE, "this needs -o DIR, the capture's folder");
 }
 
 static bool check_program(const sl_record_options *options, sl_error *error)
 {
-    const char *const *program = options->program;
     if (sl_connection_kind_of(options->target->name) == &sl_board_connection &&
-        (!program || !program[0] || program[1]))
+        options->program_count != 1)
         return sl_fail_as(error, SL_ERROR_USAGE,
                           "the board runs one ELF file, with no arguments: end with -- PROGRAM");
     return true;
@@ -219,7 +221,7 @@ bool sl_record_trace(const sl_plan *plan, const sl_record_options *options, sl_e
 {
     sl_record_options copy;
     sl_target_options target;
-    if (!take_options(&copy, &target, options, error))
+    if (!copy_options(&copy, &target, options, error) || !check_path(&copy, error))
         return false;
     options = &copy;
     if (!sl_driver_for(options->target, error) || !check_program(options, error) ||
@@ -232,7 +234,9 @@ bool sl_record_trace(const sl_plan *plan, const sl_record_options *options, sl_e
     const char *good = options->repeats_until_failure
                            ? sl_arena_printf(&arena, error, "%.*s" GOOD_SUFFIX, size, options->path)
                            : NULL;
-    bool done = !options->repeats_until_failure || (good && sl_outfolder_check(good, error));
+    copy.program = sl_arena_argv(&arena, copy.program, copy.program_count, error);
+    bool done = copy.program &&
+                (!options->repeats_until_failure || (good && sl_outfolder_check(good, error)));
     bool is_last = false;
     for (unsigned run = 0; done && !is_last; run++)
         done = record_once(plan, options, run, good, &is_last, error);
@@ -263,7 +267,7 @@ bool sl_collect_trace(const sl_platform *platform, const sl_record_options *opti
 {
     sl_record_options copy;
     sl_target_options target;
-    if (!take_options(&copy, &target, options, error))
+    if (!copy_options(&copy, &target, options, error) || !check_path(&copy, error))
         return false;
     options = &copy;
     const sl_driver *driver =

@@ -45,9 +45,10 @@ static void put_settings(sl_text *text, sl_session *session)
 
 static void put_command(sl_text *text, sl_session *session)
 {
-    for (const char *const *word = session->options->command_line; word && *word; word++) {
-        sl_put_shell_word(text, *word);
-        sl_put_char(text, word[1] ? ' ' : '\n');
+    const sl_record_options *options = session->options;
+    for (size_t i = 0; i < options->command_line_count; i++) {
+        sl_put_shell_word(text, options->command_line[i]);
+        sl_put_char(text, i + 1 < options->command_line_count ? ' ' : '\n');
     }
 }
 
