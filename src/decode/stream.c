@@ -6,6 +6,7 @@ static void enter_stride(sl_stream *stream, size_t index)
     stream->stride = index;
     stream->buffer_offset = stride->start;
     stream->deframer = stride->deframer;
+    stream->has_stale_id = false;
 }
 
 static void forget_history(sl_stream *stream)
@@ -51,8 +52,14 @@ static bool concerns_source(const sl_stream *stream)
     const sl_survey *survey = stream->survey;
     const sl_stride *stride = &survey->strides[stream->stride];
     return (stride->has_losses && stride->fragment == stream->fragment) ||
-           sl_survey_bytes_before(survey, stream->stride + 1, stream->id) !=
-               sl_survey_bytes_before(survey, stream->stride, stream->id);
+           sl_survey_has_bytes(survey, stream->stride, stream->id);
+}
+
+/* A short piece would put a whole one out of the splits. */
+static bool can_share(const sl_stream *stream, size_t size)
+{
+    return stream->survey->splits && !stream->survey->strides[stream->stride].has_losses &&
+           !stream->has_stale_id && size >= SL_STREAM_PIECE / 2;
 }
 
 static bool read_piece(sl_stream *stream, size_t size, sl_error *error)
@@ -63,11 +70,16 @@ static bool read_piece(sl_stream *stream, size_t size, sl_error *error)
     if (buffer->framing == SL_FRAMING_NONE) {
         if (!sl_buffer_read(buffer, stream->buffer_offset, into, size, error))
             return false;
+    } else if (can_share(stream, size)) {
+        sl_split_request request = {stream->buffer_offset, size, stream->id, &stream->deframer};
+        if (!sl_splits_read(stream->survey->splits, request, into, &done, error))
+            return false;
     } else {
         uint8_t raw[SL_STREAM_PIECE + SL_DEFRAME_LOOKAHEAD];
         if (!sl_buffer_read(buffer, stream->buffer_offset, raw, size + SL_DEFRAME_LOOKAHEAD, error))
             return false;
         done = sl_deframe(&stream->deframer, raw, size, stream->id, into);
+        stream->has_stale_id = true;
     }
     stream->buffer_offset += done.taken;
     stream->end += done.written;

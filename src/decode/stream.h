@@ -4,7 +4,7 @@
 
 #include "decode/survey.h"
 
-enum { SL_STREAM_PIECE = 32 * 1024 };
+enum { SL_STREAM_PIECE = SL_FRAMES_PIECE };
 
 /* What comes after the window's last byte. */
 typedef enum sl_stream_edge {
@@ -21,6 +21,7 @@ typedef struct sl_stream {
     const sl_fragment *fragment; /* that the window is in, or NULL */
     uint64_t buffer_offset;
     sl_deframer deframer;
+    bool has_stale_id; /* so it cannot split a piece for the others */
     sl_stream_edge edge;
     uint64_t offset; /* in the source, of window[start] */
     size_t start;

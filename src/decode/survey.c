@@ -53,9 +53,14 @@ static bool count_stride(surveyor *s, sl_stride *stride, uint64_t end)
     return true;
 }
 
+uint64_t sl_survey_stride_size(const sl_survey *survey)
+{
+    return (sl_buffer_size(survey->buffer) / MAX_STRIDES / PIECE + 1) * PIECE;
+}
+
 static bool survey_run(surveyor *s, sl_frame_run run, bool follows_cut)
 {
-    uint64_t stride_size = (sl_buffer_size(s->survey->buffer) / MAX_STRIDES / PIECE + 1) * PIECE;
+    uint64_t stride_size = sl_survey_stride_size(s->survey);
     s->deframer = (sl_deframer){.doubts = s->survey->runs.lacks_syncs ? CHANCE_SYNCS : 0};
     /* Frames are taken a halfword at a time, and none can start at the last byte. */
     uint64_t at = run.start;

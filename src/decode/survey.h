@@ -4,6 +4,7 @@
 #define SL_DECODE_SURVEY_H
 
 #include "decode/frames/align.h"
+#include "decode/splits.h"
 
 typedef struct sl_stride {
     uint64_t start; /* in the buffer */
@@ -25,6 +26,7 @@ typedef struct sl_survey {
     unsigned cut_off_bytes; /* of a last frame that is not whole */
     /* Where the buffer has fragments, the caller sets these: each gets a new decoder. */
     const sl_decoder_setup *setups[SL_TRACE_IDS];
+    sl_splits *splits; /* NULL unless its sources are being read abreast */
 } sl_survey;
 
 /* Where `decoders` is NULL, any ID can be read afterwards, but frames are not realigned. */
@@ -36,6 +38,15 @@ static inline uint64_t sl_survey_bytes_before(const sl_survey *survey, size_t st
 {
     return survey->strides[stride].bytes_before[survey->columns[id]];
 }
+
+static inline bool sl_survey_has_bytes(const sl_survey *survey, size_t stride, unsigned id)
+{
+    return sl_survey_bytes_before(survey, stride + 1, id) !=
+           sl_survey_bytes_before(survey, stride, id);
+}
+
+/* Of a buffer with frames. The last stride of each run of them is shorter. */
+uint64_t sl_survey_stride_size(const sl_survey *survey);
 
 /* The stride that holds a byte of a source; the last, for an offset past its end. */
 size_t sl_survey_find(const sl_survey *survey, unsigned id, uint64_t offset);

@@ -83,6 +83,17 @@ static void run_job(sl_task *task, unsigned worker)
     sl_cursor_run(job->cursor, job->end, &step, &job->error);
 }
 
+/* Where a stretch of work that starts at `offset` ends: after `usual` bytes, or with its region. */
+static uint64_t end_of_stretch(const sl_feed *feed, uint64_t offset, uint64_t usual)
+{
+    const sl_survey *survey = feed->survey;
+    if (!survey->splits || offset >= survey->census.bytes[feed->id])
+        return offset + usual;
+    size_t strides = (size_t)(SL_FEED_REGION / sl_survey_stride_size(survey));
+    size_t next = (sl_survey_find(survey, feed->id, offset) / strides + 1) * strides;
+    return sl_survey_bytes_before(survey, SL_MIN(next, survey->stride_count), feed->id);
+}
+
 static void submit_jobs(sl_feed *feed)
 {
     uint64_t size = feed->survey->census.bytes[feed->id];
@@ -92,7 +103,7 @@ static void submit_jobs(sl_feed *feed)
         *job = (sl_job){.task = {.run = run_job},
                         .feed = feed,
                         .start = feed->next_start,
-                        .end = feed->next_start + feed->job_bytes,
+                        .end = end_of_stretch(feed, feed->next_start, feed->job_bytes),
                         .sink = {.events = job->sink.events,
                                  .limit = job->sink.limit,
                                  .keep = job->sink.keep,
@@ -115,7 +126,7 @@ static void drop_oldest_job(sl_feed *feed)
     feed->live--;
 }
 
-static void free_jobs(sl_feed *feed)
+void sl_feed_pause(sl_feed *feed)
 {
     while (feed->live)
         drop_oldest_job(feed);
@@ -126,11 +137,21 @@ static void free_jobs(sl_feed *feed)
     feed->slots = feed->oldest = 0;
 }
 
+static size_t jobs_each(const sl_workers *workers, size_t sharers)
+{
+    return (JOBS_PER_THREAD * (size_t)workers->count + sharers - 1) / sharers;
+}
+
+uint64_t sl_feed_span(const sl_workers *workers, size_t sharers)
+{
+    return (jobs_each(workers, sharers) + 2) * SL_FEED_REGION;
+}
+
 static bool plan_jobs(sl_feed *feed, size_t sharers, sl_error *error)
 {
     uint32_t keep = feed->sink.keep;
     size_t ahead = JOBS_PER_THREAD * feed->workers->count;
-    size_t slots = 1 + (keep ? (ahead + sharers - 1) / sharers : ahead);
+    size_t slots = 1 + jobs_each(feed->workers, sharers);
     bool keeps_runs = keep & SL_KEEP(SL_EVENT_RUNS);
     size_t per_byte = keeps_runs ? 1 : EVENTS_PER_BYTE;
     size_t affordable = EVENT_BUDGET / per_byte / sharers;
@@ -144,7 +165,7 @@ static bool plan_jobs(sl_feed *feed, size_t sharers, sl_error *error)
     feed->job_bytes =
         keep ? SL_MIN(affordable / slots, largest) : SL_MIN(share, LARGEST_COUNTING_JOB);
     uint64_t offset = sl_cursor_offset(feed->cursor);
-    feed->next_start = feed->has_begun ? offset + feed->job_bytes : 0;
+    feed->next_start = feed->has_begun ? end_of_stretch(feed, offset, feed->job_bytes) : 0;
     feed->jobs = calloc(slots, sizeof *feed->jobs);
     if (!feed->jobs)
         return sl_fail_memory(error);
@@ -158,7 +179,7 @@ static bool plan_jobs(sl_feed *feed, size_t sharers, sl_error *error)
 
 bool sl_feed_start(sl_feed *feed, uint32_t keep, size_t sharers, sl_error *error)
 {
-    free_jobs(feed);
+    sl_feed_pause(feed);
     if (!feed->cursor)
         feed->cursor = sl_cursor_new(feed->decoder, feed->survey, feed->id, 0, error);
     return feed->cursor && make_sink(feed, &feed->sink, keep, PIECE_EVENTS, error) &&
@@ -167,7 +188,7 @@ bool sl_feed_start(sl_feed *feed, uint32_t keep, size_t sharers, sl_error *error
 
 void sl_feed_stop(sl_feed *feed)
 {
-    free_jobs(feed);
+    sl_feed_pause(feed);
     sl_cursor_free(feed->cursor);
     free_sink(&feed->sink);
     feed->cursor = NULL;
@@ -194,7 +215,7 @@ static void adopt(sl_feed *feed, sl_job *job, sl_piece *piece)
 static bool make_piece(sl_feed *feed, sl_piece *piece, sl_error *error)
 {
     uint64_t offset = sl_cursor_offset(feed->cursor);
-    uint64_t until = offset + PIECE_BYTES;
+    uint64_t until = end_of_stretch(feed, offset, PIECE_BYTES);
     sl_job *job = feed->live ? &feed->jobs[feed->oldest] : NULL;
     if (job && offset < job->start) {
         until = job->start;

@@ -11,6 +11,9 @@
 #include "decode/cursor.h"
 #include "timeline/workers.h"
 
+/* Where the survey has splits, each job and piece keeps within one such region of the buffer. */
+enum { SL_FEED_REGION = 1 << 20 };
+
 typedef struct sl_feed {
     /* Set these four, and zero the rest. */
     const sl_decoder *decoder;
@@ -39,6 +42,12 @@ typedef struct sl_piece {
  * run at once. */
 bool sl_feed_start(sl_feed *feed, uint32_t keep, size_t sharers, sl_error *error);
 void sl_feed_stop(sl_feed *feed);
+
+/* Ends the jobs that run ahead, until the next start. */
+void sl_feed_pause(sl_feed *feed);
+
+/* How much of a buffer is in use at once, where its feeds take turns region by region. */
+uint64_t sl_feed_span(const sl_workers *workers, size_t sharers);
 
 /* The piece may be empty, and is the caller's to change until the next call. */
 bool sl_feed_next(sl_feed *feed, sl_piece *piece, sl_error *error);

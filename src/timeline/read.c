@@ -77,19 +77,7 @@ static bool skim(sl_trace *trace, sl_error *error)
                 return false;
         return true;
     }
-    for (size_t i = 0; i < trace->active_count; i++) {
-        sl_feed *feed = &trace->active[i]->feed;
-        if (!(feed->has_begun && sl_feed_has_ended(feed)) && !sl_feed_start(feed, 0, 1, error))
-            return false;
-    }
-    for (size_t i = 0; i < trace->active_count; i++) {
-        sl_feed *feed = &trace->active[i]->feed;
-        while (!sl_feed_has_ended(feed))
-            if (!sl_feed_next(feed, &piece, error))
-                return false;
-        sl_feed_stop(feed);
-    }
-    return end(trace, error);
+    return sl_skim_tracks(trace, error) && end(trace, error);
 }
 
 bool sl_skim(sl_trace *trace, sl_error *error)

@@ -21,8 +21,9 @@ typedef struct sl_track {
     sl_source source;
     const sl_capture *capture;
     const sl_device *device;
-    bool shares_core; /* so the core's number alone does not tell which source it is */
-    sl_feed feed;     /* its decoder is NULL unless the source is decoded */
+    sl_survey *survey; /* of its buffer; or NULL */
+    bool shares_core;  /* so the core's number alone does not tell which source it is */
+    sl_feed feed;      /* its decoder is NULL unless the source is decoded */
     sl_clock clock;
     unsigned domain;        /* the same for all sources on one clock */
     bool has_stopped_clock; /* known at the end */
@@ -113,6 +114,9 @@ void sl_warn_of_domains(sl_trace *trace);
 /* Starts the tracks for events, and gives the next run of them in time order. */
 bool sl_merge_start(sl_trace *trace, sl_error *error);
 bool sl_merge_next(sl_trace *trace, sl_piece *piece, sl_error *error);
+
+/* Decodes the rest of each track, for its tally alone. */
+bool sl_skim_tracks(sl_trace *trace, sl_error *error);
 
 /* Comes before a question. Fails unless it is opened for ranges, and nothing has been read. */
 bool sl_trace_check_unread(sl_trace *trace, sl_error *error);

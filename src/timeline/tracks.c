@@ -181,7 +181,7 @@ static void warn_of_frames(const builder *b, const sl_survey *survey)
                 at, survey->cut_off_bytes, sl_plural(survey->cut_off_bytes));
 }
 
-static const sl_survey *survey_of(builder *b, const sl_buffer *buffer)
+static sl_survey *survey_of(builder *b, const sl_buffer *buffer)
 {
     sl_survey *survey = &b->surveys[buffer - b->capture->buffers];
     if (survey->buffer)
@@ -290,7 +290,7 @@ static bool add_track(builder *b, size_t index)
         return true;
     if (trace->track_count == MAX_TRACKS)
         return sl_fail(b->error, "more than %d sources, the limit", MAX_TRACKS);
-    const sl_survey *survey = survey_of(b, device->buffer);
+    sl_survey *survey = survey_of(b, device->buffer);
     sl_track *track =
         survey ? SL_APPEND(&trace->arena, trace->tracks, trace->track_count, b->error) : NULL;
     if (!track)
@@ -302,6 +302,7 @@ static bool add_track(builder *b, size_t index)
         (sl_track){.source = source,
                    .capture = b->capture,
                    .device = device,
+                   .survey = survey,
                    .window = {.from = options->from,
                               .to = options->to,
                               .clock_hz = source.clock_hz,

@@ -39,7 +39,7 @@ static void write_code(snapshot *capture, machine_code *code, harm kind, dice *r
 
 static void harm_buffer(harm kind, dice *random)
 {
-    static uint8_t data[1 << 20];
+    static uint8_t data[8 << 20];
     FILE *file = fopen(path_in(folder, "buffer_0.bin").text, "rb");
     assert_non_null(file);
     size_t size = fread(data, 1, sizeof data, file);
@@ -66,10 +66,13 @@ static outcome decode(bool plain, unsigned threads, bool skims)
     const sl_warning *warning;
     for (size_t i = 0; (warning = sl_warning_at(trace, i)); i++)
         sl_put_format(&result.warnings, "%s: %s\n", warning->code, warning->message);
-    const sl_source *source = sl_source_at(trace, 0);
-    sl_put_format(&result.warnings, "%" PRIu64 " gaps, %" PRIu64 " cycles", source->gaps,
-                  source->cycles);
-    result.instructions = source->instructions;
+    const sl_source *source;
+    for (size_t i = 0; (source = sl_source_at(trace, i)); i++) {
+        sl_put_format(&result.warnings,
+                      "%" PRIu64 " gaps, %" PRIu64 " cycles, %" PRIu64 " stamps\n", source->gaps,
+                      source->cycles, source->timestamps);
+        result.instructions += source->instructions;
+    }
     result.adopted = trace->tracks[0].feed.adopted;
     sl_close(trace);
     return result;
@@ -167,8 +170,49 @@ static void engines_agree_and_damage_costs_little(void **state)
     assert_true(adopted > 0);
 }
 
+/* The buffer is longer than the pieces that are kept of it, and the sources end at different
+ * places. */
+static void sources_read_abreast_agree(void **state)
+{
+    (void)state;
+    static machine_code code;
+    dice random = {1};
+    snapshot capture = {.source_count = 6};
+    machine_code_generate(&code, true, &random);
+    for (size_t i = 0; i < capture.source_count; i++) {
+        snapshot_source *source = &capture.sources[i];
+        flow ran = {0};
+        source->trace_id = (uint8_t)(0x10 + i);
+        record_etm4(source, &code, &random, &ran);
+        flow_free(&ran);
+        for (size_t at = 0, size = source->trace.size; at < i * size; at++)
+            bytes_put(&source->trace, source->trace.data[at]);
+    }
+    make_folder(folder);
+    write_code(&capture, &code, NONE, &random);
+    static const harm harms[] = {REMOVE, FILL};
+    for (size_t i = 0; i < SL_COUNT(harms); i++) {
+        snapshot_set_framing(&capture, i ? FRAMING_TPIU : FRAMING_FRAMES);
+        capture.longest_burst = 40;
+        capture.formatter.half_sync_period = i ? 11 : 0;
+        snapshot_write(&capture, folder);
+        harm_buffer(harms[i], &random);
+        outcome alone = decode(true, 1, true);
+        for (unsigned threads = 1; threads <= 4; threads += 3) {
+            outcome abreast = decode(false, threads, true);
+            assert_int_equal(abreast.instructions, alone.instructions);
+            assert_string_equal(sl_text_string(&abreast.warnings), sl_text_string(&alone.warnings));
+            sl_text_free(&abreast.warnings);
+        }
+        sl_text_free(&alone.warnings);
+    }
+    snapshot_free(&capture);
+    machine_code_free(&code);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(engines_agree_and_damage_costs_little)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(engines_agree_and_damage_costs_little),
+                                       cmocka_unit_test(sources_read_abreast_agree)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,15 +2,21 @@
 
 enum { FLUSH_ID = 0x7B, TRIGGER_ID = 0x7D, SYNC_BYTE = 0xFF, LAST_SYNC_BYTE = 0x7F };
 
-/* One loop serves both jobs: it counts where there is a census, and otherwise copies. */
+/* One loop serves all jobs: it counts where there is a census, and otherwise copies. */
 typedef struct pass {
     sl_census *census;
+    uint8_t **places; /* where each ID goes on; or NULL, if only one is wanted */
     uint8_t *into;
     unsigned wanted;
     unsigned id;
     uint64_t run; /* bytes of `id` that the census lacks */
     bool lost;
 } pass;
+
+SL_ALWAYS_INLINE bool is_kept(const pass *p)
+{
+    return p->places || p->id == p->wanted;
+}
 
 /* Copies to the frame's end, whatever the size. No load passes that end, since one that is not
  * inside the store just made must wait for it. */
@@ -25,7 +31,7 @@ SL_ALWAYS_INLINE void take_data(pass *p, const uint8_t *data, unsigned start, un
                           htole64(sl_load64(data + 8) >> 8 * (start % 8))};
     memcpy(p->into, &halves[0], 8);
     memcpy(p->into + 8, &halves[1], 8);
-    p->into += p->id == p->wanted ? size : 0;
+    p->into += is_kept(p) ? size : 0;
 }
 
 SL_ALWAYS_INLINE void take_delayed_byte(pass *p, uint8_t byte, unsigned count)
@@ -35,7 +41,7 @@ SL_ALWAYS_INLINE void take_delayed_byte(pass *p, uint8_t byte, unsigned count)
         return;
     }
     *p->into = byte;
-    p->into += p->id == p->wanted ? count : 0;
+    p->into += is_kept(p) ? count : 0;
 }
 
 SL_ALWAYS_INLINE void change_id(pass *p, unsigned id)
@@ -43,6 +49,9 @@ SL_ALWAYS_INLINE void change_id(pass *p, unsigned id)
     if (p->census) {
         p->census->bytes[p->id] += p->run;
         p->run = 0;
+    } else if (p->places) {
+        p->places[p->id] = p->into;
+        p->into = p->places[id];
     }
     p->id = id;
 }
@@ -51,7 +60,7 @@ SL_ALWAYS_INLINE void lose(pass *p, bool is_wanted)
 {
     if (p->census)
         p->census->losses++;
-    else
+    else if (!p->places)
         p->lost = is_wanted;
     change_id(p, 0);
 }
@@ -137,7 +146,7 @@ SL_ALWAYS_INLINE size_t run(pass *p, sl_deframer *deframer, const uint8_t *bytes
     size_t at = 0;
     while (at < size && !p->lost) {
         for (; !deframer->filled && at + SL_FRAME_SIZE <= size && !p->lost; at += SL_FRAME_SIZE) {
-            if (!p->census && p->id != p->wanted)
+            if (!p->census && !is_kept(p))
                 at = skip_other_sources(p->wanted, bytes, at, size);
             const uint8_t *frame = bytes + at;
             unsigned ids = sl_frame_ids(frame);
@@ -147,7 +156,7 @@ SL_ALWAYS_INLINE size_t run(pass *p, sl_deframer *deframer, const uint8_t *bytes
                 take_frame(p, frame, ids);
             } else if (p->census) {
                 p->run += SL_FRAME_DATA;
-            } else if (p->id == p->wanted) {
+            } else if (is_kept(p)) {
                 sl_frame_restore(frame, p->into);
                 p->into += SL_FRAME_DATA;
             }
@@ -179,4 +188,13 @@ __attribute__((nonnull)) size_t sl_count_frames(sl_deframer *deframer, const uin
     *deframer = state;
     census->bytes[p.id] += p.run;
     return taken;
+}
+
+void sl_split_frames(sl_deframer deframer, const uint8_t *bytes, size_t size,
+                     uint8_t *const into[SL_TRACE_IDS])
+{
+    uint8_t *places[SL_TRACE_IDS];
+    memcpy((void *)places, (const void *)into, sizeof places);
+    run(&(pass){.places = places, .into = places[deframer.id], .id = deframer.id}, &deframer, bytes,
+        size);
 }

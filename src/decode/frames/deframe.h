@@ -40,4 +40,8 @@ typedef struct sl_census {
 /* Adds to the count of every source's bytes, and returns how many bytes it took. */
 size_t sl_count_frames(sl_deframer *deframer, const uint8_t *bytes, size_t size, sl_census *census);
 
+/* Copies out the bytes of every ID at once. Each needs room for its count, and a frame more. */
+void sl_split_frames(sl_deframer deframer, const uint8_t *bytes, size_t size,
+                     uint8_t *const into[SL_TRACE_IDS]);
+
 #endif
