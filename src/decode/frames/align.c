@@ -111,7 +111,8 @@ static evidence probe(aligner *a, uint64_t offset, uint64_t max_packets)
     evidence found = {0};
     for (unsigned id = 1; size && id <= SL_LAST_SOURCE_ID; id++) {
         found.has_strangers |= census.bytes[id] && !a->is_familiar[id];
-        if (a->decoders[id] && (census.bytes[id] || has_no_ids))
+        /* Two sources' word is enough, however many there are. */
+        if (a->decoders[id] && (census.bytes[id] || has_no_ids) && found.packets / 2 < max_packets)
             parse_source(a, size, id, max_packets, &found);
     }
     return found;
