@@ -33,8 +33,9 @@ typedef enum sl_measure_kind {
 
 /* One of the durations. May grow. */
 typedef struct sl_case {
-    uint64_t nth; /* which occurrence of its start this is, from 1; or 0 */
-    const char *source;
+    uint64_t nth;       /* which occurrence of its start this is, from 1; or 0 */
+    const char *source; /* of its start */
+    const char *core;   /* such as "Core0", or NULL */
     sl_when start;
     sl_when end;
     sl_interval duration;

@@ -41,7 +41,7 @@ nothing_in_good() {
     grep -q '<p>None: ' good.html
 }
 
-BLAMED='[.findings[].accesses[] | "\(.master) \([.candidates[] | "\(.function):\(.line)"] | join("|"))"] | sort | join(", ")'
+BLAMED='[.findings[].accesses[] | "\(.master_name) \([.candidates[] | "\(.function):\(.line)"] | join("|"))"] | sort | join(", ")'
 
 @test "a stray write from another core" {
     record_twins stray_write

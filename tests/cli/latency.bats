@@ -52,7 +52,7 @@ END
     is "$(figures "${both[@]}" 0x8000_0000+256)" "2 10 10 100 100 ns"
     is "$(figures "${both[@]}" write:0x8000_0000+256@DMA0)" "2 20 20 300 300 ns"
     is "$(figures "${both[@]}" write:0xC000_0000+256 --map 0xC000_0000=0x8000_0000+0x1000)" "2 10 10 300 300 ns"
-    is "$(answer '.latencies[0].worst | [.master, .address, .marker_before]' latency "${both[@]}" \
+    is "$(answer '.latencies[0].worst | [.master_name, .address, .marker_before]' latency "${both[@]}" \
         write:0x8000_0000+256)" '["DMA0","0x800000fc","End"]'
 }
 

@@ -44,7 +44,7 @@ EOF
     [ "$(topology board.dtb '[.components[] | select(.compatible == "arm,coresight-tmc") | .kind] |
         sort')" = '["etf","etr","tmc-etb"]' ]
     [ "$(component board.dtb tmc@5000 '[.kind, .assumed, .domain]')" = '["etf",true,"power:3"]' ]
-    [ "$(component board.dtb etm@50000 '[.kind, .core, .core_name]')" = '["ptm",1,"Cortex-A15"]' ]
+    [ "$(component board.dtb etm@50000 '[.kind, .core, .core_type]')" = '["ptm","Core1","Cortex-A15"]' ]
     contains "$(sightline topology --platform board.dtb)" "[typical part]" "no ID registers"
 }
 

@@ -41,7 +41,7 @@ line() {
     is "$(answer '.latencies[0] | [.name, .worst.nth, .worst.hottest.line, .max > 3 * .median_upper]' \
         latency run --handler IRQ)" "[\"[IRQ]\",3,$(line slow),true]"
     is "$(answer '[.latencies[] | [.kind, .count]] | unique_by(.[1]) | length' latency run --handler on_tick)" 1
-    is "$(answer '.latencies[0] | [.count, .min, .worst.from.function]' latency run --function even --unit insns)" \
+    is "$(answer '.latencies[0] | [.count, .min, .worst.site.function]' latency run --function even --unit insns)" \
         '[32,5,"step"]'
     is "$(answer '.latencies[0].worst | [(.candidates | map(.function) | unique[]), .marker_before]' \
         latency run "${MARKERS[@]}" --start Begin --end Done)" '["main","Done"]'
@@ -74,7 +74,7 @@ line() {
     record sharing 1
     is "$(answer '.findings | map([.kind, .subject, ([.accesses[].candidates[].line] | unique)])' bus run)" \
         "[[\"race\",\"racy\",[$(line racy)]]]"
-    is "$(answer '.who.accesses[0] | [.master, .data, .candidates[].line, .marker_before.name]' \
+    is "$(answer '.who.accesses[0] | [.master_name, .data, .candidates[].line, .marker_before.name]' \
         bus run "${MARKERS[@]}" --who settings)" "[\"Core1\",\"0xbad\",$(line stray),\"Trouble\"]"
     fails "the nearest name is settings" bus run --who setings
 

@@ -14,9 +14,11 @@ static sl_case describe_worst(sl_latency *latency, const sl_scale *scale)
 {
     sl_lexicon *lexicon = &latency->lexicon;
     const sl_duration *worst = &scale->worst;
+    const sl_source *source = sl_source_at(lexicon->pass->trace, worst->start.source);
     sl_case described = {
         .nth = worst->nth,
-        .source = sl_keep_core_name(lexicon, worst->start.source),
+        .source = source->name,
+        .core = source->core ? sl_keep_core_name(lexicon, worst->start.source) : NULL,
         .start = sl_when_of_instant(latency, &worst->start),
         .end = sl_when_of_instant(latency, &worst->end),
         .duration = scale->longest,

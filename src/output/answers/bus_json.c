@@ -31,7 +31,7 @@ static void put_blame(sl_text *text, const sl_blame *blame)
 {
     sl_json_open_object(text);
     sl_json_string_member(text, "source", blame->source);
-    sl_json_string_member(text, "master", blame->master);
+    sl_json_string_member(text, "master_name", blame->master);
     if (blame->access)
         sl_json_bool_member(text, "write", blame->access == SL_ACCESS_WRITE);
     if (blame->cache)

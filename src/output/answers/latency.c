@@ -23,7 +23,7 @@ static void add_figures(sl_table *table, const sl_spread *spread)
 
 static void put_whereabouts(sl_text *text, const sl_case *worst)
 {
-    sl_put_printable(text, worst->source);
+    sl_put_printable(text, worst->core ? worst->core : worst->source);
     if (worst->start.unit) {
         sl_put_at(text, &worst->start);
     } else if (worst->has_instructions) {
@@ -219,7 +219,7 @@ static void put_json_origin(sl_text *text, const sl_case *worst)
     if (worst->marker_before)
         sl_json_string_member(text, "marker_before", worst->marker_before);
     if (worst->master)
-        sl_json_string_member(text, "master", worst->master);
+        sl_json_string_member(text, "master_name", worst->master);
     if (worst->has_address)
         sl_json_hex_member(text, "address", worst->address);
 }
@@ -231,9 +231,11 @@ static void put_json_worst(sl_text *text, const sl_case *worst)
     if (worst->nth)
         sl_json_number_member(text, "nth", worst->nth);
     sl_json_string_member(text, "source", worst->source);
+    if (worst->core)
+        sl_json_string_member(text, "core", worst->core);
     sl_json_when_member(text, "start", &worst->start);
     sl_json_when_member(text, "end", &worst->end);
-    sl_json_site_member(text, "from", &worst->site);
+    sl_json_site_member(text, "site", &worst->site);
     put_json_origin(text, worst);
     if (worst->has_instructions) {
         sl_json_number_member(text, "first_instruction", worst->first_instruction);

@@ -11,6 +11,14 @@
 
 #include <stdio.h>
 
+enum { CORE_LABEL_SIZE = 24 };
+
+static const char *label_core(const sl_source *source, char label[CORE_LABEL_SIZE])
+{
+    snprintf(label, CORE_LABEL_SIZE, "Core%d", source->core_number);
+    return source->core ? label : NULL;
+}
+
 static void add_counts(sl_table *table, const sl_source *source)
 {
     const uint64_t counts[] = {source->instructions, source->exceptions, source->timestamps,
@@ -34,12 +42,11 @@ void sl_put_source_table(const sl_trace *trace, const sl_stats *stats, sl_text *
         sl_table_add(&table, headings[i]);
     for (size_t i = 0; i < trace->track_count; i++) {
         const sl_source *source = &trace->tracks[i].source;
-        char core[24];
+        char core[CORE_LABEL_SIZE];
         char id[24];
-        snprintf(core, sizeof core, "Core%d", source->core_number);
         snprintf(id, sizeof id, "0x%x", (unsigned)source->trace_id);
         sl_table_add(&table, source->name);
-        sl_table_add(&table, source->core ? core : "-");
+        sl_table_add(&table, label_core(source, core) ? core : "-");
         sl_table_add(&table, source->trace_id >= 0 ? id : "-");
         sl_table_add(&table, source->protocol);
         add_counts(&table, source);
@@ -141,7 +148,11 @@ static void put_json_tally(const sl_tally *tally, sl_text *text)
     sl_json_number_member(text, "records", tally->records);
     sl_json_number_member(text, "lost_messages", tally->lost_messages);
     sl_json_number_member(text, "unknown_paths", tally->unknown_paths);
-    sl_json_open_member(text, "gaps", '[');
+    uint64_t gaps = 0;
+    for (unsigned cause = 0; cause < SL_GAP_CAUSES; cause++)
+        gaps += tally->gaps[cause].count;
+    sl_json_number_member(text, "gaps", gaps);
+    sl_json_open_member(text, "gap_causes", '[');
     for (unsigned cause = 0; cause < SL_GAP_CAUSES; cause++) {
         if (!tally->gaps[cause].count)
             continue;
@@ -173,7 +184,9 @@ static void put_json_source(const sl_track *track, sl_text *text)
     sl_json_string_member(text, "name", source->name);
     sl_json_string_member(text, "protocol", source->protocol);
     sl_json_bool_member(text, "decoded", source->decoded);
-    sl_json_string_member(text, "core", source->core);
+    char core[CORE_LABEL_SIZE];
+    sl_json_string_member(text, "core", label_core(source, core));
+    sl_json_string_member(text, "core_name", source->core);
     sl_json_string_member(text, "buffer", source->buffer);
     if (source->trace_id >= 0)
         sl_json_number_member(text, "trace_id", (uint64_t)source->trace_id);

@@ -35,10 +35,12 @@ static void json_component(sl_text *text, const sl_component *c)
     sl_json_string_member(text, "name", c->name);
     sl_json_string_member(text, "kind", sl_component_kind_name(c->kind));
     json_placement(text, c);
-    if (c->core != SL_NO_CORE)
-        sl_json_number_member(text, "core", (uint64_t)c->core);
+    if (c->core != SL_NO_CORE) {
+        sl_json_key(text, "core");
+        sl_put_format(text, "\"Core%d\"", c->core);
+    }
     if (c->core_name)
-        sl_json_string_member(text, "core_name", c->core_name);
+        sl_json_string_member(text, "core_type", c->core_name);
     if (c->domain)
         sl_json_string_member(text, "domain", c->domain->name);
     if (c->width)
