@@ -1,7 +1,5 @@
 #include "bus_choices.h"
 
-#include <stdlib.h>
-
 static bool take_time(const command *self, const char *name, const char *text, sl_position *time)
 {
     sl_error error;
@@ -34,11 +32,7 @@ int take_bus_choices(const command *self, const bus_choices *chosen, char **map,
 
 void bus_choices_free(bus_choices *chosen)
 {
-    free(chosen->who);
     free_words(chosen->forbidden);
     free_words(chosen->memory);
     free_words(chosen->cacheable);
-    free(chosen->slow);
-    free(chosen->window);
-    free(chosen->skew);
 }

@@ -17,7 +17,7 @@ typedef struct bus_choices {
 
 /* clang-format off */
 #define BUS_OPTIONS(chosen) \
-    {"who", 0, POPT_ARG_STRING, &(chosen).who, 0, "who accessed an address, START..END, START+SIZE or a variable", "RANGE"}, \
+    {"who", 0, POPT_ARG_STRING, &(chosen).who, GIVEN_ONCE, "who accessed an address, START..END, START+SIZE or a variable", "RANGE"}, \
     {"forbid", 0, POPT_ARG_ARGV, &(chosen).forbidden, 0, "accesses that are faults, as [read:|write:]RANGE[@[!]MASTER]; may be repeated", "RULE"}, \
     {"memory", 0, POPT_ARG_ARGV, &(chosen).memory, 0, "add to the memory map; may be repeated", "RANGE"}, \
     {"cacheable", 0, POPT_ARG_ARGV, &(chosen).cacheable, 0, "take its writes for write-backs; may be repeated", "RANGE"}, \

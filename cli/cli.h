@@ -82,7 +82,14 @@ void suggest(suggestion *nearest, const char *name);
  */
 void defer_signals(void);
 
+/* The same for later ones too, since `timeout` sends its signal twice, and for a Ctrl-C or SIGTERM
+ * that was being ignored. For work whose ending is quick. */
+void defer_every_signal(void);
+
 /* The number of that signal, or 0. */
 int deferred_signal(void);
+
+/* For an sl_listener: whether there was one. */
+bool wants_stop(void *user);
 
 #endif

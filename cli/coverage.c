@@ -1,7 +1,5 @@
 #include "request.h"
 
-#include <stdlib.h>
-
 typedef struct choices {
     char *by;
     char *format;
@@ -49,8 +47,6 @@ static int run(const command *self, int argc, const char **argv)
     if (status == PROCEED)
         status = cover(&request, self, &chosen);
     request_free(&request);
-    free(chosen.by);
-    free(chosen.format);
     return status;
 }
 

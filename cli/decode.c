@@ -1,7 +1,5 @@
 #include "request.h"
 
-#include <stdlib.h>
-
 typedef struct choices {
     char *format;
     int json;
@@ -39,7 +37,6 @@ static int run(const command *self, int argc, const char **argv)
     if (status == PROCEED)
         status = decode(&request, self, &chosen);
     request_free(&request);
-    free(chosen.format);
     return status;
 }
 

@@ -3,7 +3,6 @@
 #include "request.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct choices {
@@ -62,8 +61,8 @@ static int run(const command *self, int argc, const char **argv)
     unsigned only_etm = strcmp(chosen.module, "etm") == 0 ? 0 : POPT_ARGFLAG_DOC_HIDDEN;
     /* clang-format off */
     struct poptOption own[] = {
-        {"input-file", 0, POPT_ARG_STRING, &chosen.input, 0, "in place of INPUT", "FILE"},
-        {"output-file", 0, POPT_ARG_STRING, &chosen.output, 0, "in place of OUTPUT; by default, standard output", "FILE"},
+        {"input-file", 0, POPT_ARG_STRING, &chosen.input, GIVEN_ONCE, "in place of INPUT", "FILE"},
+        {"output-file", 0, POPT_ARG_STRING, &chosen.output, GIVEN_ONCE, "in place of OUTPUT; by default, standard output", "FILE"},
         {chosen.description_option, 0, POPT_ARG_STRING, &chosen.description, 0, "the same as -a", "FILE"},
         {"show-progress", 0, POPT_ARG_NONE, &chosen.shows_progress, 0, "the same as -p", NULL},
         {"ranges", 0, POPT_ARG_NONE | only_etm, &chosen.ranges, 0, "a line for each run of instructions, and not for each one", NULL},
@@ -74,9 +73,6 @@ static int run(const command *self, int argc, const char **argv)
     if (status == PROCEED)
         status = decode(&request, self, &chosen);
     request_free(&request);
-    free(chosen.input);
-    free(chosen.output);
-    free(chosen.description);
     return status;
 }
 

@@ -1,7 +1,5 @@
 #include "question.h"
 
-#include <stdlib.h>
-
 static bool answer(sl_trace *trace, const void *options, sl_format format, sl_destination to,
                    sl_error *error)
 {
@@ -19,7 +17,7 @@ static int run(const command *self, int argc, const char **argv)
     int instructions = 0;
     /* clang-format off */
     struct poptOption own[] = {
-        {"before", 0, POPT_ARG_STRING, &before, 0, "end (the default), exception, fault, a marker, a symbol or an address", "POINT"},
+        {"before", 0, POPT_ARG_STRING, &before, GIVEN_ONCE, "end (the default), exception, fault, a marker, a symbol or an address", "POINT"},
         {"nth", 0, POPT_ARG_STRING, &nth, 0, "which occurrence of it; by default the first", "K"},
         {"instructions", 0, POPT_ARG_NONE, &instructions, 0, "each instruction, with its disassembly", NULL},
         QUESTION_OPTIONS(chosen, "count", "how many events; by default 30")};
@@ -41,8 +39,6 @@ static int run(const command *self, int argc, const char **argv)
         status = request_ask(&request, self, answer, &options, question_format(&chosen));
     request_free(&request);
     question_free(&chosen);
-    free(before);
-    free(nth);
     return status;
 }
 

@@ -1,7 +1,5 @@
 #include "question.h"
 
-#include <stdlib.h>
-
 enum { DEFAULT_ROWS = 10 };
 enum { FUNCTION, HANDLER, TASK, START, END, UNIT, TEXT_COUNT };
 
@@ -35,12 +33,12 @@ static int run(const command *self, int argc, const char **argv)
     int requests = 0;
     /* clang-format off */
     struct poptOption own[] = {
-        {"function", 0, POPT_ARG_STRING, &texts[FUNCTION], 0, "from its entry to its return", "NAME|all"},
-        {"handler", 0, POPT_ARG_STRING, &texts[HANDLER], 0, "an exception, or the function that serves one", "NAME|all"},
-        {"task", 0, POPT_ARG_STRING, &texts[TASK], 0, "its waits to run", "NAME|ID|all"},
+        {"function", 0, POPT_ARG_STRING, &texts[FUNCTION], GIVEN_ONCE, "from its entry to its return", "NAME|all"},
+        {"handler", 0, POPT_ARG_STRING, &texts[HANDLER], GIVEN_ONCE, "an exception, or the function that serves one", "NAME|all"},
+        {"task", 0, POPT_ARG_STRING, &texts[TASK], GIVEN_ONCE, "its waits to run", "NAME|ID|all"},
         {"requests", 0, POPT_ARG_NONE, &requests, 0, "PCIe and NoC requests, up to their responses", NULL},
-        {"start", 0, POPT_ARG_STRING, &texts[START], 0, "from this marker, function, exception or access", "POINT"},
-        {"end", 0, POPT_ARG_STRING, &texts[END], 0, "to this one", "POINT"},
+        {"start", 0, POPT_ARG_STRING, &texts[START], GIVEN_ONCE, "from this marker, function, exception or access", "POINT"},
+        {"end", 0, POPT_ARG_STRING, &texts[END], GIVEN_ONCE, "to this one", "POINT"},
         {"unit", 0, POPT_ARG_STRING, &texts[UNIT], 0, "time, cycles or instructions; by default the most telling", "UNIT"},
         QUESTION_OPTIONS(chosen, "rows", "rows of each kind, or 0 for all; by default 10")};
     /* clang-format on */
@@ -64,8 +62,6 @@ static int run(const command *self, int argc, const char **argv)
         status = request_ask(&request, self, answer, &options, question_format(&chosen));
     request_free(&request);
     question_free(&chosen);
-    for (size_t i = 0; i < TEXT_COUNT; i++)
-        free(texts[i]);
     return status;
 }
 

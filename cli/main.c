@@ -1,5 +1,6 @@
 #include "cli.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -49,11 +50,8 @@ static bool is_configurator(const char *path)
     return false;
 }
 
-int main(int argc, const char **argv)
+static int run(int argc, const char **argv)
 {
-    /* Both then show as failed writes, which leave no partial file. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
     if (argc == 2 && strcmp(argv[1], "--version") == 0) {
         printf("sightline %s\n", sl_version());
         return EXIT_DONE;
@@ -61,4 +59,18 @@ int main(int argc, const char **argv)
     const char *path = argc > 0 ? argv[0] : "";
     const command *link = is_configurator(path) ? &configure_command : decoder_named(path);
     return link ? link->run(link, argc, argv) : run_one_of(&sightline, commands, argc, argv);
+}
+
+int main(int argc, const char **argv)
+{
+    /* Both then show as failed writes, which leave no partial file. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    /* Where a parent left it ignored, a command's status would be lost. */
+    signal(SIGCHLD, SIG_DFL);
+    int status = run(argc, argv);
+    if (fflush(stdout) == 0 || errno == EPIPE)
+        return status;
+    fprintf(stderr, "sightline: cannot write standard output: %s\n", strerror(errno));
+    return EXIT_FAILED;
 }

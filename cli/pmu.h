@@ -72,7 +72,4 @@ int pmu_request_run(const command *self, int argc, const char **argv,
                     const struct poptOption *table,
                     int (*act)(const command *, const pmu_request *));
 
-/* From now on, Ctrl-C, SIGTERM and SIGHUP end the measuring in order. */
-void pmu_catch_signals(void);
-
 #endif

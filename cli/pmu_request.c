@@ -1,6 +1,5 @@
 #include "pmu.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -16,32 +15,6 @@ typedef struct parser {
     size_t warnings;
     bool is_strict;
 } parser;
-
-static volatile sig_atomic_t is_interrupted;
-
-static void note_interruption(int number)
-{
-    (void)number;
-    is_interrupted = 1;
-}
-
-/* Every time, not only the first: `timeout` sends its signal twice, and the ending is quick. */
-void pmu_catch_signals(void)
-{
-    struct sigaction action = {.sa_handler = note_interruption};
-    struct sigaction old;
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    if (sigaction(SIGHUP, NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-        sigaction(SIGHUP, &action, NULL);
-    signal(SIGCHLD, SIG_DFL);
-}
-
-static bool wants_stop(void *user)
-{
-    (void)user;
-    return is_interrupted;
-}
 
 static int take_time(const parser *p, int option, const char *text, uint64_t *ns)
 {

@@ -35,7 +35,7 @@ static int sample(const command *self, const pmu_request *request)
 {
     const char *path = request->to.path ? request->to.path : "perf.data";
     sl_error error;
-    pmu_catch_signals();
+    defer_every_signal();
     sl_sampling *sampling = sl_sampling_open(&request->options, &error);
     bool done = sampling && sl_write_samples(sampling, path, &error);
     if (done)

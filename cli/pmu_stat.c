@@ -13,7 +13,7 @@ static const struct poptOption options[] = {
 static int count(const command *self, const pmu_request *request)
 {
     sl_error error;
-    pmu_catch_signals();
+    defer_every_signal();
     sl_counting *counting = sl_counting_open(&request->options, &error);
     if (!counting)
         return report_error(self, &error);

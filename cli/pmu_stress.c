@@ -31,7 +31,7 @@ static int stress(const command *self, const pmu_request *request)
     wanted.reduced = request->to.path;
 
     sl_error error;
-    pmu_catch_signals();
+    defer_every_signal();
     sl_stress *run = sl_stress_make(&wanted, &error);
     if (!run)
         return report_error(self, &error);

@@ -1,7 +1,5 @@
 #include "request.h"
 
-#include <stdlib.h>
-
 enum { DEFAULT_ROWS = 30 };
 
 typedef struct choices {
@@ -68,7 +66,7 @@ static int run(const command *self, int argc, const char **argv)
         {"tree", 0, POPT_ARG_NONE, &chosen.tree, 0, "short for --by tree: the tree of calls", NULL},
         {"weight", 0, POPT_ARG_STRING, &chosen.weight, 0, "order, shares and stacks by instructions (the default), cycles or time", "WHAT"},
         {"rows", 'n', POPT_ARG_STRING, &chosen.rows, 0, "rows of the text table, or 0 for all; by default 30", "N"},
-        {"event", 0, POPT_ARG_STRING, &chosen.event, 0, "profile the samples of this event", "NAME"},
+        {"event", 0, POPT_ARG_STRING, &chosen.event, GIVEN_ONCE, "profile the samples of this event", "NAME"},
         {"format", 0, POPT_ARG_STRING, &chosen.format, 0, "text (the default), json or folded", "FORMAT"},
         {"json", 0, POPT_ARG_NONE, &chosen.json, 0, "short for --format json", NULL},
         {"folded", 0, POPT_ARG_NONE, &chosen.folded, 0, "short for --format folded: stacks for a flame graph", NULL},
@@ -79,11 +77,6 @@ static int run(const command *self, int argc, const char **argv)
     if (status == PROCEED)
         status = profile(&request, self, &chosen);
     request_free(&request);
-    free(chosen.by);
-    free(chosen.format);
-    free(chosen.rows);
-    free(chosen.event);
-    free(chosen.weight);
     return status;
 }
 

@@ -17,7 +17,7 @@ static double seconds_now(void)
 static bool show_progress(void *user, uint64_t done, uint64_t total)
 {
     progress *p = user;
-    unsigned percent = (unsigned)(100.0 * (double)done / (double)total);
+    unsigned percent = total ? (unsigned)(100.0 * (double)done / (double)total) : 100;
     bool is_due =
         p->is_on && (percent == 100 ? p->is_showing || p->due == 0 : seconds_now() >= p->due);
     if (is_due && (percent != p->percent || !p->is_showing)) {

@@ -9,7 +9,6 @@ sl_format question_format(const question_choices *chosen)
 
 void question_free(question_choices *chosen)
 {
-    free(chosen->rows);
     free_words(chosen->map);
 }
 

@@ -23,12 +23,6 @@ static const char **copy_command_line(const setup_request *request)
     return words;
 }
 
-static bool wants_stop(void *user)
-{
-    (void)user;
-    return deferred_signal();
-}
-
 int save_capture(const command *self, const setup_request *request, sl_record_options options,
                  const sl_plan *plan, const sl_platform *platform, size_t warnings)
 {

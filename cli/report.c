@@ -1,6 +1,5 @@
 #include "bus_choices.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 enum { TITLE, START, END, TEXT_COUNT };
@@ -40,8 +39,8 @@ static int run(const command *self, int argc, const char **argv)
         {"title", 0, POPT_ARG_STRING, &texts[TITLE], 0, "of the page; by default the capture's name", "TEXT"},
         BUS_OPTIONS(rules),
         {"map", 0, POPT_ARG_ARGV, &map, 0, "where virtual addresses are on the bus; may be repeated", "VIRTUAL=PHYSICAL+SIZE"},
-        {"start", 0, POPT_ARG_STRING, &texts[START], 0, "measure from this point, as latency does", "POINT"},
-        {"end", 0, POPT_ARG_STRING, &texts[END], 0, "up to this one", "POINT"},
+        {"start", 0, POPT_ARG_STRING, &texts[START], GIVEN_ONCE, "measure from this point, as latency does", "POINT"},
+        {"end", 0, POPT_ARG_STRING, &texts[END], GIVEN_ONCE, "up to this one", "POINT"},
         POPT_TABLEEND};
     /* clang-format on */
     capture_request request;
@@ -49,8 +48,6 @@ static int run(const command *self, int argc, const char **argv)
     if (status == PROCEED)
         status = write_report(&request, self, texts, &rules, map);
     request_free(&request);
-    for (size_t i = 0; i < TEXT_COUNT; i++)
-        free(texts[i]);
     bus_choices_free(&rules);
     free_words(map);
     return status;

@@ -27,7 +27,8 @@ enum {
     OUTPUT,
     PROGRESS,
     STRICT,
-    HELP
+    HELP,
+    FIRST_OWN
 };
 
 /* clang-format off */
@@ -133,6 +134,14 @@ static int take_raw_value(capture_request *request, const command *self, int opt
     return PROCEED;
 }
 
+static int take_once(const command *self, const char *name, const char *text, const char **value)
+{
+    if (*value)
+        return usage_error(self, "give --%s once", name);
+    *value = text;
+    return PROCEED;
+}
+
 static int take_value(capture_request *request, const command *self, int option, char *text)
 {
     sl_options *options = &request->options;
@@ -144,11 +153,9 @@ static int take_value(capture_request *request, const command *self, int option,
     case SOURCE_MAP:
         return take_source_map(request, self, text);
     case SYMFS:
-        options->symfs = text;
-        return PROCEED;
+        return take_once(self, "symfs", text, &options->symfs);
     case MARKERS:
-        options->markers = text;
-        return PROCEED;
+        return take_once(self, "markers", text, &options->markers);
     case CLOCK_HZ:
         return take_positive(self, "--clock-hz", text, &options->clock_hz);
     case FROM:
@@ -165,10 +172,7 @@ static int take_value(capture_request *request, const command *self, int option,
         request->sources[options->source_count++] = text;
         return PROCEED;
     case ADDRESS:
-        if (options->addresses)
-            return usage_error(self, "give --address once");
-        options->addresses = text;
-        return PROCEED;
+        return take_once(self, "address", text, &options->addresses);
     case MASTER:
         request->masters[options->master_count++] = text;
         return PROCEED;
@@ -192,11 +196,30 @@ static int take_option(capture_request *request, const command *self, int option
     request->shows_progress |= option == PROGRESS;
     request->is_strict |= option == STRICT;
     /* For an option without a value, popt gives that of the last one. */
-    char *text = option < PROGRESS ? poptGetOptArg(request->context) : NULL;
+    char *text = option < PROGRESS || option >= FIRST_OWN ? poptGetOptArg(request->context) : NULL;
     if (!text)
         return PROCEED;
     request->texts[request->text_count++] = text;
-    return take_value(request, self, option, text);
+    if (option < FIRST_OWN)
+        return take_value(request, self, option, text);
+    const own_string *own = &request->own[option - FIRST_OWN];
+    if (own->is_given_once)
+        return take_once(self, own->name, text, (const char **)own->value);
+    *own->value = text;
+    return PROCEED;
+}
+
+/* Left to itself, popt would drop and leak the first of two values. */
+static void take_over_strings(capture_request *request, struct poptOption *table)
+{
+    for (int i = 0; table && table[i].longName && i < MAX_OWN_OPTIONS; i++) {
+        struct poptOption *option = &table[i];
+        if (option->argInfo != POPT_ARG_STRING)
+            continue;
+        request->own[i] = (own_string){option->longName, option->arg, option->val == GIVEN_ONCE};
+        option->arg = NULL;
+        option->val = FIRST_OWN + i;
+    }
 }
 
 static bool allocate(capture_request *request, size_t most)
@@ -244,6 +267,7 @@ int request_parse_options(capture_request *request, const command *self, int arg
 {
     *request = (capture_request){.options = {.size = sizeof request->options}};
     const struct poptOption *groups = request->groups;
+    take_over_strings(request, own);
     choose_groups(request->groups, self->omits, own);
     request->context = new_context(argc, argv, groups, 0);
     if (!allocate(request, (size_t)argc))

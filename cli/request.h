@@ -4,6 +4,17 @@
 
 #include "values.h"
 
+/* The `val` of a command's own option that takes one value, where users might expect several. */
+enum { GIVEN_ONCE = 1 };
+
+enum { MAX_OWN_OPTIONS = 16 };
+
+typedef struct own_string {
+    const char *name;
+    char **value;
+    bool is_given_once;
+} own_string;
+
 typedef struct capture_request {
     sl_options options;
     const char *output; /* or NULL */
@@ -12,6 +23,7 @@ typedef struct capture_request {
     int is_strict;
 
     struct poptOption groups[9];
+    own_string own[MAX_OWN_OPTIONS];
     poptContext context;
     char **texts; /* the options' values, which `options` points into */
     size_t text_count;
@@ -24,8 +36,8 @@ typedef struct capture_request {
     const char **registers;
 } capture_request;
 
-/* Reads the common options and the command's `own`, if any. Returns PROCEED or an exit status; free
- * the request in either case. */
+/* Reads the common options and the command's `own`, if any, whose strings last as long as the
+ * request. Returns PROCEED or an exit status; free the request in either case. */
 int request_parse(capture_request *request, const command *self, int argc, const char **argv,
                   struct poptOption *own);
 /* The same, for a command that can do without a capture among its arguments. */

@@ -35,8 +35,16 @@ static int take_value(setup_request *request, const command *self, int option, c
     case SETUP_PID:
         if (!sl_parse_number(text, &pid) || pid > UINT32_MAX)
             return usage_error(self, "--pid needs a process ID, not '%s'", text);
+        if (options->has_pid)
+            return usage_error(self, "give --pid once");
         options->has_pid = true;
         options->pid = (uint32_t)pid;
+        break;
+    case SETUP_MARKERS:
+    case SETUP_RAMDUMP:
+        if (request->values[option].count > 1)
+            return usage_error(self, "give --%s once",
+                               option == SETUP_MARKERS ? "markers" : "ramdump");
         break;
     case SETUP_PLATFORM:
         request->platform = text;

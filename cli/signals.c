@@ -9,15 +9,32 @@ static void catch_signal(int number)
     caught_signal = number;
 }
 
+static void defer(int number, int flags, bool even_if_ignored)
+{
+    struct sigaction action = {.sa_handler = catch_signal, .sa_flags = flags};
+    struct sigaction old;
+    if (even_if_ignored || (sigaction(number, NULL, &old) == 0 && old.sa_handler != SIG_IGN))
+        sigaction(number, &action, NULL);
+}
+
 void defer_signals(void)
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++) {
-        struct sigaction action = {.sa_handler = catch_signal, .sa_flags = (int)SA_RESETHAND};
-        struct sigaction old;
-        if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-            sigaction(numbers[i], &action, NULL);
-    }
+    defer(SIGINT, (int)SA_RESETHAND, false);
+    defer(SIGTERM, (int)SA_RESETHAND, false);
+    defer(SIGHUP, (int)SA_RESETHAND, false);
+}
+
+void defer_every_signal(void)
+{
+    defer(SIGINT, 0, true);
+    defer(SIGTERM, 0, true);
+    defer(SIGHUP, 0, false);
+}
+
+bool wants_stop(void *user)
+{
+    (void)user;
+    return caught_signal;
 }
 
 int deferred_signal(void)

@@ -65,6 +65,19 @@ load common
     refuses 2 "missing argument" decode demo --elf
 }
 
+@test "an option that would drop its first value is refused, and of the rest the later wins" {
+    refuses 2 "give --function once" latency demo --function checksum --function main
+    refuses 2 "give --who once" bus demo --who 0x10 --who 0x20
+    refuses 2 "give --markers once" decode demo --markers a.h --markers b.h
+    refuses 2 "give --markers once" collect --markers a.h --markers b.h
+    [ "$(sightline profile demo --format folded --format json | jq .instructions)" = 30 ]
+}
+
+@test "what the command prints itself is checked too" {
+    run -1 sh -c 'sightline --version >/dev/full'
+    contains "$output" "No space left"
+}
+
 @test "--strict turns a warning into status 3" {
     run -0 sightline stats demo
     run -3 sightline stats demo --strict
