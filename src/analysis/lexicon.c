@@ -1,7 +1,8 @@
 #include "analysis/lexicon.h"
 
+#include "base/format.h"
+
 #include <stdarg.h>
-#include <stdio.h>
 
 void sl_lexicon_free(sl_lexicon *lexicon)
 {
@@ -32,7 +33,7 @@ void sl_add_note(sl_lexicon *lexicon, const char *format, ...)
     char text[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    sl_vformat(text, sizeof text, format, arguments);
     va_end(arguments);
     const char **note = SL_GROW(lexicon, const char *, lexicon->notes, lexicon->note_count);
     sl_put(&lexicon->scratch, text);

@@ -1,7 +1,8 @@
 #include "base/arena.h"
 
+#include "base/format.h"
+
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,10 +40,10 @@ char *sl_arena_printf(sl_arena *arena, sl_error *error, const char *format, ...)
     va_list written;
     va_start(measured, format);
     va_copy(written, measured);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, measured) + 1;
+    size_t size = sl_vformat(NULL, 0, format, measured) + 1;
     char *text = sl_arena_array(arena, size, 1, error);
     if (text)
-        vsnprintf(text, size, format, written);
+        sl_vformat(text, size, format, written);
     va_end(written);
     va_end(measured);
     return text;

@@ -1,15 +1,14 @@
 #include "base/error.h"
 
-#include "base/text.h"
+#include "base/format.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
 void sl_set_error(sl_error *error, sl_error_kind kind, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
+    sl_vformat(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     sl_make_printable(error->message);
     error->kind = kind;

@@ -1,7 +1,5 @@
 #include "base/text.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 static const char lower_digits[] = "0123456789abcdef";
@@ -87,19 +85,6 @@ void sl_put_hex_bytes(sl_text *text, const uint8_t *bytes, size_t count)
         sl_put_char(text, lower_digits[bytes[i] >> 4]);
         sl_put_char(text, lower_digits[bytes[i] & 15]);
     }
-}
-
-void sl_put_format(sl_text *text, const char *format, ...)
-{
-    va_list measured;
-    va_list written;
-    va_start(measured, format);
-    va_copy(written, measured);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, measured);
-    if (text->capacity - text->size > size || sl_text_grow(text, size))
-        text->size += (size_t)vsnprintf(text->bytes + text->size, size + 1, format, written);
-    va_end(written);
-    va_end(measured);
 }
 
 const char *sl_text_string(sl_text *text)

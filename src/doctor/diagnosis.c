@@ -1,7 +1,8 @@
 #include "doctor/diagnosis.h"
 
+#include "base/format.h"
+
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 static void add(sl_diagnosis *diagnosis, sl_strings *list, const char *text)
@@ -25,7 +26,7 @@ bool sl_add_evidence(sl_diagnosis *diagnosis, sl_cause cause, const char *source
     char line[sizeof((sl_error *)0)->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
+    sl_vformat(line, sizeof line, format, arguments);
     va_end(arguments);
     add(diagnosis, &diagnosis->evidence[cause], line);
     if (source)
@@ -38,7 +39,7 @@ void sl_remark(sl_diagnosis *diagnosis, const char *format, ...)
     char line[sizeof((sl_error *)0)->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
+    sl_vformat(line, sizeof line, format, arguments);
     va_end(arguments);
     add(diagnosis, &diagnosis->notes, line);
 }

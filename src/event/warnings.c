@@ -1,5 +1,6 @@
 #include "event/warnings.h"
 
+#include "base/format.h"
 #include "base/text.h"
 
 #include <stdarg.h>
@@ -33,15 +34,14 @@ void sl_warn(sl_warnings *warnings, const char *code, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *message;
-    if (vasprintf(&message, format, arguments) < 0) {
-        warnings->out_of_memory = true;
-    } else {
-        sl_make_printable(message);
-        warnings->out_of_memory |= !add(warnings, code, message);
-        free(message);
-    }
+    sl_text message = {0};
+    sl_put_vformat(&message, format, arguments);
     va_end(arguments);
+    sl_text_string(&message);
+    if (!message.failed)
+        sl_make_printable(message.bytes);
+    warnings->out_of_memory |= message.failed || !add(warnings, code, message.bytes);
+    sl_text_free(&message);
 }
 
 void sl_warnings_free(sl_warnings *warnings)

@@ -5,58 +5,28 @@
 #include <signal.h>
 #include <sys/eventfd.h>
 #include <sys/ptrace.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
-    CANNOT_RUN = 126,
-    NOT_FOUND = 127,
     SIGNALLED = 128,
     CTRL_C_PATIENCE_MS = 200, /* a terminal's Ctrl-C reaches the command too */
     TERM_PATIENCE_MS = 2000
 };
 
-/* A fault of ptrace goes back with a minus sign. */
-static _Noreturn void run_child(const char *const *words, int gate, bool loads)
-{
-    /* A caller that ignores these two, as sightline does, would otherwise pass that on. */
-    signal(SIGPIPE, SIG_DFL);
-    signal(SIGXFSZ, SIG_DFL);
-    char go;
-    if (TEMP_FAILURE_RETRY(read(gate, &go, 1)) != 1)
-        _exit(CANNOT_RUN);
-    int fault;
-    if (loads && ptrace(PTRACE_TRACEME, 0, NULL, NULL) != 0) {
-        fault = -errno;
-    } else {
-        execvp(words[0], (char *const *)words);
-        fault = errno;
-    }
-    send(gate, &fault, sizeof fault, MSG_NOSIGNAL);
-    _exit(fault == ENOENT ? NOT_FOUND : CANNOT_RUN);
-}
-
 static void take_status(sl_held_command *command, int status)
 {
     command->status = WIFSIGNALED(status) ? SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
-    command->pid = 0;
-    close(command->gate);
+    command->child.pid = 0;
+    close(command->child.gate);
 }
 
 static int reap(sl_held_command *command)
 {
     int status = 0;
-    TEMP_FAILURE_RETRY(waitpid(command->pid, &status, 0));
+    TEMP_FAILURE_RETRY(waitpid(command->child.pid, &status, 0));
     take_status(command, status);
     return status;
-}
-
-static int exec_fault(const sl_held_command *command)
-{
-    int fault = 0;
-    TEMP_FAILURE_RETRY(read(command->gate, &fault, sizeof fault));
-    return fault;
 }
 
 static void note_failure(sl_held_command *command, const sl_pmu_kernel *kernel, int fault)
@@ -70,14 +40,14 @@ static void note_failure(sl_held_command *command, const sl_pmu_kernel *kernel, 
 static bool load(sl_held_command *command, const sl_pmu_kernel *kernel)
 {
     int status = 0;
-    send(command->gate, "", 1, MSG_NOSIGNAL);
-    while (TEMP_FAILURE_RETRY(waitpid(command->pid, &status, 0)) > 0 && WIFSTOPPED(status)) {
+    sl_child_release(&command->child);
+    while (TEMP_FAILURE_RETRY(waitpid(command->child.pid, &status, 0)) > 0 && WIFSTOPPED(status)) {
         command->is_loaded = WSTOPSIG(status) == SIGTRAP;
         if (command->is_loaded)
             return true;
-        ptrace(PTRACE_CONT, command->pid, NULL, (long)WSTOPSIG(status));
+        ptrace(PTRACE_CONT, command->child.pid, NULL, (long)WSTOPSIG(status));
     }
-    int fault = exec_fault(command);
+    int fault = sl_child_fault(&command->child);
     take_status(command, status);
     if (fault < 0)
         return sl_fail(kernel->error,
@@ -94,19 +64,10 @@ bool sl_hold_command(sl_held_command *command, sl_pmu_kernel *kernel, bool loads
                                              kernel->options.command_count, kernel->error);
     if (!words)
         return false;
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return sl_fail(kernel->error, "cannot start %s: %s", words[0], strerror(errno));
-    pid_t pid = fork();
-    int cause = errno;
-    if (pid <= 0)
-        close(ends[0]);
-    if (pid == 0)
-        run_child(words, ends[1], loads);
-    close(ends[1]);
-    if (pid < 0)
-        return sl_fail(kernel->error, "cannot start %s: %s", words[0], strerror(cause));
-    *command = (sl_held_command){.words = words, .pid = pid, .gate = ends[0], .end_fd = -1};
+    sl_child child;
+    if (!sl_child_hold(&child, words, loads, kernel->error))
+        return false;
+    *command = (sl_held_command){.words = words, .child = child};
     command->end_fd = eventfd(0, EFD_CLOEXEC);
     if (command->end_fd < 0)
         return sl_fail(kernel->error, "cannot start %s: %s", words[0], strerror(errno));
@@ -118,7 +79,7 @@ static void *await_end(void *user)
 {
     const sl_held_command *command = user;
     siginfo_t ignored;
-    TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)command->pid, &ignored, WEXITED | WNOWAIT));
+    TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)command->child.pid, &ignored, WEXITED | WNOWAIT));
     eventfd_write(command->end_fd, 1);
     return NULL;
 }
@@ -136,17 +97,17 @@ static int start_waiter(sl_held_command *command)
 
 void sl_held_command_release(sl_held_command *command, const sl_pmu_kernel *kernel)
 {
-    if (!command->pid)
+    if (!command->child.pid)
         return;
     int fault = 0;
     if (command->is_loaded) {
-        ptrace(PTRACE_DETACH, command->pid, NULL, NULL);
+        ptrace(PTRACE_DETACH, command->child.pid, NULL, NULL);
     } else {
-        send(command->gate, "", 1, MSG_NOSIGNAL);
-        fault = exec_fault(command);
+        sl_child_release(&command->child);
+        fault = sl_child_fault(&command->child);
     }
     if (!fault && (fault = start_waiter(command)))
-        kill(command->pid, SIGKILL);
+        kill(command->child.pid, SIGKILL);
     command->is_running = !fault;
     if (fault) {
         reap(command);
@@ -163,9 +124,9 @@ static bool ends_within(const sl_held_command *command, int milliseconds)
 static void stop(sl_held_command *command, const sl_pmu_kernel *kernel)
 {
     bool ended_itself = ends_within(command, CTRL_C_PATIENCE_MS);
-    if (!ended_itself && kill(command->pid, SIGTERM) == 0 &&
+    if (!ended_itself && kill(command->child.pid, SIGTERM) == 0 &&
         !ends_within(command, TERM_PATIENCE_MS))
-        kill(command->pid, SIGKILL);
+        kill(command->child.pid, SIGKILL);
     pthread_join(command->waiter, NULL);
     command->is_running = false;
     int status = reap(command);
@@ -179,8 +140,8 @@ void sl_held_command_finish(sl_held_command *command, const sl_pmu_kernel *kerne
 {
     if (command->is_running) {
         stop(command, kernel);
-    } else if (command->pid) {
-        kill(command->pid, SIGKILL);
+    } else if (command->child.pid) {
+        kill(command->child.pid, SIGKILL);
         reap(command);
     }
     if (command->words && command->end_fd >= 0)

@@ -2,6 +2,7 @@
 #ifndef SL_PMU_COMMAND_H
 #define SL_PMU_COMMAND_H
 
+#include "base/child.h"
 #include "pmu/kernel.h"
 
 #include <pthread.h>
@@ -9,8 +10,7 @@
 /* Zeroed, there is none. */
 typedef struct sl_held_command {
     const char *const *words;
-    pid_t pid;      /* 0 once it is reaped */
-    int gate;       /* a socket: a byte lets it exec, and an errno comes back if it cannot */
+    sl_child child; /* its pid is 0 once it is reaped */
     int end_fd;     /* while it runs: readable once it has ended */
     bool is_loaded; /* it is held after its exec, and not before */
     bool is_running;

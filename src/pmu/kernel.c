@@ -1,6 +1,7 @@
 #include "pmu/kernel.h"
 
 #include "base/clock.h"
+#include "base/format.h"
 #include "base/options.h"
 #include "event/time.h"
 
@@ -28,13 +29,8 @@ const char *sl_pmu_format(sl_pmu_kernel *kernel, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     sl_text text = {0};
-    char *made;
-    text.failed = vasprintf(&made, format, arguments) < 0;
+    sl_put_vformat(&text, format, arguments);
     va_end(arguments);
-    if (!text.failed) {
-        sl_put(&text, made);
-        free(made);
-    }
     return sl_pmu_keep(kernel, &text);
 }
 
@@ -50,19 +46,6 @@ const char *sl_pmu_word(sl_pmu_kernel *kernel, const char *text, size_t size)
 bool sl_pmu_is_sound(const sl_pmu_kernel *kernel)
 {
     return !kernel->is_out_of_memory || sl_fail_memory(kernel->error);
-}
-
-void sl_pmu_warn(const sl_pmu_kernel *kernel, const char *code, const char *format, ...)
-{
-    char message[sizeof kernel->error->message];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    sl_make_printable(message);
-    const sl_listener *listener = &kernel->options.listener;
-    if (listener->hear)
-        listener->hear(listener->user, &(sl_warning){code, message}, true);
 }
 
 /* Files of /proc and /sys do not know their size. */

@@ -3,6 +3,7 @@
 #define SL_PMU_KERNEL_H
 
 #include "base/arena.h"
+#include "base/listener.h"
 #include "base/text.h"
 #include "pmu/attr.h"
 #include "pmu/cpus.h"
@@ -78,8 +79,7 @@ const char *sl_pmu_keep(sl_pmu_kernel *kernel, sl_text *text);                 /
 const char *sl_pmu_word(sl_pmu_kernel *kernel, const char *text, size_t size); /* less spaces */
 bool sl_pmu_is_sound(const sl_pmu_kernel *kernel);
 
-SL_PRINTF(3)
-void sl_pmu_warn(const sl_pmu_kernel *kernel, const char *code, const char *format, ...);
+#define sl_pmu_warn(kernel, ...) sl_tell_warning(&(kernel)->options.listener, __VA_ARGS__)
 
 /* The first line of a file, or NULL. */
 const char *sl_pmu_read_line(sl_pmu_kernel *kernel, const char *folder, const char *name);

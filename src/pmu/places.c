@@ -94,7 +94,7 @@ bool sl_pmu_session_find_places(sl_pmu_session *session)
     if (session->is_cpu_wide)
         return add_thread(session, -1);
     if (!session->task_count)
-        return !session->command.pid || add_thread(session, session->command.pid);
+        return !session->command.child.pid || add_thread(session, session->command.child.pid);
     for (const sl_pmu_task *task = session->tasks; task < session->tasks + session->task_count;
          task++)
         if (!(task->is_thread ? add_thread : add_process)(session, task->id))

@@ -38,7 +38,7 @@ void sl_pmu_session_close(sl_pmu_session *session)
 
 static bool place_watchpoints(sl_pmu_session *session)
 {
-    pid_t pid = session->task_count ? session->tasks[0].id : session->command.pid;
+    pid_t pid = session->task_count ? session->tasks[0].id : session->command.child.pid;
     for (size_t i = 0; i < session->events.count && pid; i++) {
         sl_pmu_event *event = &session->events.items[i];
         if (event->symbol && !sl_pmu_place_watchpoint(&session->kernel, event, pid))
@@ -71,7 +71,7 @@ static void call_witness(sl_pmu_session *session)
     sl_pmu_attr attr = sl_pmu_plain_attr();
     attr.config = PERF_COUNT_SW_PAGE_FAULTS;
     attr.flags |= SL_ATTR_ENABLE_ON_EXEC;
-    session->witness_fd = sl_pmu_open(&session->kernel, &attr, session->command.pid, -1, -1);
+    session->witness_fd = sl_pmu_open(&session->kernel, &attr, session->command.child.pid, -1, -1);
     session->is_unwitnessed = session->witness_fd >= 0;
 }
 
@@ -121,5 +121,5 @@ void sl_pmu_session_wait(sl_pmu_session *session, struct pollfd *fds, size_t cou
     session->has_ended |=
         fds[0].revents || tasks_have_ended(session) ||
         (options->duration_ns && sl_pmu_now() - session->start_ns >= options->duration_ns) ||
-        (options->listener.wants_stop && options->listener.wants_stop(options->listener.user));
+        sl_wants_stop(&options->listener);
 }

@@ -1,5 +1,6 @@
 #include "setup/report.h"
 
+#include "base/format.h"
 #include "base/text.h"
 
 #include <stdarg.h>
@@ -14,7 +15,7 @@ __attribute__((format(printf, 5, 0))) static void add(sl_report *report, sl_rema
 {
     sl_error error;
     char cause[sizeof error.message];
-    vsnprintf(cause, sizeof cause, format, arguments);
+    sl_vformat(cause, sizeof cause, format, arguments);
     char line[16] = "";
     if (origin.line)
         snprintf(line, sizeof line, ":%u", origin.line);

@@ -12,7 +12,10 @@ target_include_directories(api_test PRIVATE ../flow)
 target_compile_definitions(api_test PRIVATE FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 target_link_libraries(api_test PRIVATE libsightline PkgConfig::CMOCKA)
 set_target_properties(api_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-add_test(NAME unit/api COMMAND api_test)
+# localedef warns of what the locale leaves out, with status 1.
+add_test(NAME unit/api COMMAND sh -c
+         "localedef --quiet -c -f \"$0/ascii.charmap\" -i \"$0/comma.locale\" ./comma; LOCPATH=. ./api_test"
+         ${CMAKE_CURRENT_SOURCE_DIR})
 
 add_executable(vector_test vector_test.c)
 target_include_directories(vector_test PRIVATE ../../src ../flow)

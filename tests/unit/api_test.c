@@ -3,6 +3,8 @@
 
 #include <sightline/sightline.h>
 
+#include <locale.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char *const captures[] = {FIXTURES "/1.0/capture"};
@@ -95,9 +97,28 @@ static void a_measure_has_all_its_spreads(void **state)
     const sl_measure *measure = sl_measure_at(latency, 0);
     assert_int_equal(measure->instructions->count, 3);
     assert_string_equal(measure->instructions->worst->site.function, "main");
+    assert_string_equal(measure->instructions->worst->source, "ETM0");
+    assert_string_equal(measure->instructions->worst->core, "Core0");
     assert_int_equal(measure->cycles->unit, SL_UNIT_NONE);
     assert_int_equal(measure->cycles->worst->nth, 0);
     sl_latency_free(latency);
+}
+
+static void the_programs_locale_changes_no_output(void **state)
+{
+    char text[1024] = "";
+    FILE *file = tmpfile();
+    assert_non_null(setlocale(LC_NUMERIC, "comma"));
+    sl_profile *profile = sl_profile_make(*state, NULL, &error);
+    assert_true(
+        sl_write_profile(profile, SL_FORMAT_TEXT, (sl_destination){NULL, fileno(file)}, &error));
+    sl_profile_free(profile);
+    assert_string_equal(localeconv()->decimal_point, ",");
+    setlocale(LC_NUMERIC, "C");
+    assert_int_equal(fseek(file, 0, SEEK_SET), 0);
+    assert_true(fread(text, 1, sizeof text - 1, file) > 0);
+    fclose(file);
+    assert_non_null(strstr(text, "54.2%"));
 }
 
 int main(void)
@@ -107,6 +128,7 @@ int main(void)
         cmocka_unit_test(options_may_be_of_an_older_or_a_newer_program),
         ON_TRACE(a_capture_says_how_it_was_made),
         ON_TRACE(the_files_and_lines_of_coverage_add_up_to_its_total),
+        ON_TRACE(the_programs_locale_changes_no_output),
         ON_TRACE(history_ends_before_its_point),
         ON_TRACE(a_measure_has_all_its_spreads),
     };

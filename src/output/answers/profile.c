@@ -87,11 +87,10 @@ static void add_row(columns *c, const sl_profile_row *row)
     const sl_profile_summary *summary = c->summary;
     const sl_cost *own = &row->own;
     const sl_cost *all = &row->inclusive;
-    char share[16];
-    snprintf(share, sizeof share, "%.1f%%",
-             100.0 * (double)(c->by == SL_BY_CALL_TREE ? all : own)->heat /
-                 (double)SL_MAX(summary->total.heat, 1));
-    sl_table_add(&c->table, share);
+    sl_put_format(&c->table.cells, "%.1f%%",
+                  100.0 * (double)(c->by == SL_BY_CALL_TREE ? all : own)->heat /
+                      (double)SL_MAX(summary->total.heat, 1));
+    sl_table_end_cell(&c->table);
     add_pair(c, own->instructions + own->samples, all->instructions + all->samples);
     if (summary->has_cycles)
         add_pair(c, own->cycles, all->cycles);

@@ -1,4 +1,5 @@
 /* The terms of pmu/term=value,.../, placed as the PMU's `format` folder says. */
+#include "base/format.h"
 #include "pmu/events/events.h"
 
 #include <inttypes.h>
@@ -120,7 +121,7 @@ static bool apply_alias(sl_pmu_kernel *kernel, sl_pmu_event *event, sl_pmu_part 
     if (!terms)
         return sl_fail(kernel->error, "cannot read %s/events/%s", part->unit->path, alias);
     event->unit = about_alias(kernel, part->unit, alias, ".unit");
-    event->scale = scale ? strtod(scale, NULL) : 1;
+    event->scale = scale ? sl_read_double(scale) : 1;
     while (*terms) {
         const char *value;
         const char *term = take_term(kernel, &terms, &value);

@@ -34,7 +34,7 @@ static void start(sl_sampling *sampling)
     if (samples_kernel(sampling))
         sl_sampling_put_kernel(sampling);
     if (session->command.is_loaded)
-        sl_sampling_put_process(sampling, session->command.pid);
+        sl_sampling_put_process(sampling, session->command.child.pid);
     sl_pmu_session_start(session);
     if (sampling->has_clock)
         sl_perf_describe_clock(&sampling->writer, session->start_ns);

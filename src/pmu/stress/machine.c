@@ -156,8 +156,8 @@ static bool stress_machine(const sl_stress_options *options, sl_stress_outcome *
     if (m.kernel_log >= 0)
         lseek(m.kernel_log, 0, SEEK_END);
     else
-        sl_stress_say(
-            options, "stress-unwatched",
+        sl_tell_warning(
+            &options->listener, "stress-unwatched",
             "cannot read /dev/kmsg (%s), so the kernel's warnings will go unseen; run as root",
             strerror(errno));
     sl_subject subject = {

@@ -47,8 +47,9 @@ static bool next_kept(void *self, sl_call *call, sl_error *error)
 static bool run_trial(reduction *r, sl_stress_outcome *trial)
 {
     sl_call_source source = {next_kept, r, r->count - (r->to - r->from)};
-    sl_stress_say(r->options, NULL, "trial %" PRIu64 ": %" PRIu64 " of the %zu calls that are left",
-                  r->result->trials, source.count, r->count);
+    sl_tell_note(&r->options->listener, "progress",
+                 "trial %" PRIu64 ": %" PRIu64 " of the %zu calls that are left", r->result->trials,
+                 source.count, r->count);
     sl_journal log;
     if (!sl_journal_open(&log, r->trial_path, O_TRUNC, r->error))
         return false;

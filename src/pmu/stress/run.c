@@ -4,7 +4,6 @@
 #include "pmu/stress/bounds.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 
 typedef struct run {
     const sl_subject *subject;
@@ -14,26 +13,14 @@ typedef struct run {
     sl_stress_finding finding;
 } run;
 
-void sl_stress_say(const sl_stress_options *options, const char *code, const char *format, ...)
-{
-    char message[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    if (options->listener.hear)
-        options->listener.hear(options->listener.user,
-                               &(sl_warning){code ? code : "progress", message}, code);
-}
-
 bool sl_stress_open(const sl_stress_options *options, sl_journal *journal, const char *path,
                     int flags, sl_error *error)
 {
     if (!sl_journal_open(journal, path, flags, error))
         return false;
     if (journal->is_volatile)
-        sl_stress_say(options, "stress-volatile",
-                      "%s is not on a disk or a serial port, so a crash would lose it", path);
+        sl_tell_warning(&options->listener, "stress-volatile",
+                        "%s is not on a disk or a serial port, so a crash would lose it", path);
     return true;
 }
 
@@ -73,11 +60,10 @@ static bool make_call(run *r, const sl_call *call, sl_error *error)
 static bool make_calls(run *r, const sl_stress_options *options, sl_call_source source,
                        sl_error *error)
 {
-    const sl_listener *listener = &options->listener;
     uint64_t start = sl_pmu_now();
     while (r->result->calls < source.count && !r->finding.verdict &&
            (!options->duration_ns || sl_pmu_now() - start < options->duration_ns)) {
-        if (listener->wants_stop && listener->wants_stop(listener->user)) {
+        if (sl_wants_stop(&options->listener)) {
             r->result->is_interrupted = true;
             break;
         }

@@ -2,6 +2,7 @@
 #ifndef SL_PMU_STRESS_RUN_H
 #define SL_PMU_STRESS_RUN_H
 
+#include "base/listener.h"
 #include "pmu/stress/journal.h"
 #include "pmu/stress/log.h"
 #include "pmu/stress/subject.h"
@@ -21,10 +22,6 @@ bool sl_stress_reduce(const sl_subject *subject, const sl_stress_options *option
                       sl_stress_log *log, sl_stress_outcome *result, sl_error *error);
 
 bool sl_stress_check(const sl_stress_options *options, sl_error *error);
-
-/* A warning, or where `code` is NULL a remark. */
-SL_PRINTF(3)
-void sl_stress_say(const sl_stress_options *options, const char *code, const char *format, ...);
 
 /* Opens a journal, and warns if a crash would lose it. */
 bool sl_stress_open(const sl_stress_options *options, sl_journal *journal, const char *path,

@@ -35,7 +35,7 @@ static bool run_logged(const sl_subject *subject, const sl_stress_options *optio
     if (!options->replay)
         sl_put_format(&log.pending, "# From seed %" PRIu64 ", for %u CPUs.\n", options->seed,
                       subject->cpus);
-    sl_stress_say(options, NULL, "logging each call to %s", options->log);
+    sl_tell_note(&options->listener, "progress", "logging each call to %s", options->log);
     if (options->calls)
         source.count = SL_MIN(source.count, options->calls);
     bool done = sl_stress_run(subject, options, source, &log, result, error);
@@ -63,8 +63,8 @@ static bool run_from_log(const sl_subject *subject, const sl_stress_options *opt
                        "%s was made with --rate %" PRIu64 "; give that again to sample as fast",
                        log->path, log->rate);
     if (log->is_torn)
-        sl_stress_say(options, NULL, "%s ends in half a call, which was never made and is left out",
-                      log->path);
+        sl_tell_note(&options->listener, "progress",
+                     "%s ends in half a call, which was never made and is left out", log->path);
     return options->reduced
                ? sl_stress_reduce(subject, options, log, result, error)
                : run_logged(subject, options, (sl_call_source){next_logged, log, log->count},

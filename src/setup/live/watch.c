@@ -1,56 +1,43 @@
 #include "setup/live/watch.h"
 
+#include "base/child.h"
 #include "target/channel.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <sys/ptrace.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STOP_PATIENCE_MS = 1000, EXIT_NOT_RUN = 127 };
-
-/* It waits until it is watched, since a short command could exit before. */
-static _Noreturn void become(const char *const *command, int parent)
-{
-    char go;
-    signal(SIGPIPE, SIG_DFL);
-    signal(SIGXFSZ, SIG_DFL);
-    if (TEMP_FAILURE_RETRY(read(parent, &go, 1)) == 1)
-        execvp(command[0], (char *const *)command);
-    int cause = errno;
-    send(parent, &cause, sizeof cause, MSG_NOSIGNAL);
-    _exit(EXIT_NOT_RUN);
-}
+enum { STOP_PATIENCE_MS = 1000 };
 
 static long request(enum __ptrace_request what, pid_t child, long data)
 {
     return ptrace(what, child, NULL, data);
 }
 
-bool sl_watch_start(const char *const *command, pid_t *child, sl_error *error)
+/* A signal can stop it before its exec, and then nobody is there to resume it. */
+static void seize(const sl_child *child)
 {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return sl_fail(error, "cannot run %s: %s", command[0], strerror(errno));
-    *child = fork();
-    int cause = *child < 0 ? errno : 0;
-    if (*child == 0)
-        become(command, ends[1]);
-    close(ends[1]);
-    if (!cause) {
-        struct timeval patience = {.tv_sec = STOP_PATIENCE_MS / 1000};
-        request(PTRACE_SEIZE, *child, PTRACE_O_TRACEEXIT);
-        setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-        send(ends[0], "", 1, MSG_NOSIGNAL);
-        if (recv(ends[0], &cause, sizeof cause, 0) > 0 && sl_watch_release(*child))
-            sl_reap(*child, STOP_PATIENCE_MS);
-    }
-    close(ends[0]);
-    *child = cause ? 0 : *child;
-    return !cause || sl_fail(error, "cannot run %s: %s", command[0], strerror(cause));
+    struct timeval patience = {.tv_sec = STOP_PATIENCE_MS / 1000};
+    request(PTRACE_SEIZE, child->pid, PTRACE_O_TRACEEXIT);
+    setsockopt(child->gate, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+}
+
+bool sl_watch_start(const char *const *command, bool is_watched, pid_t *pid, sl_error *error)
+{
+    sl_child child;
+    if (!sl_child_hold(&child, command, false, error))
+        return false;
+    if (is_watched)
+        seize(&child);
+    sl_child_release(&child);
+    int fault = sl_child_fault(&child);
+    close(child.gate);
+    if (fault && sl_watch_release(child.pid))
+        sl_reap(child.pid, STOP_PATIENCE_MS);
+    *pid = fault ? 0 : child.pid;
+    return !fault || sl_fail(error, "cannot run %s: %s", command[0], strerror(fault));
 }
 
 static int event_of(int status)

@@ -6,7 +6,7 @@
 #include "setup/live/live.h"
 
 /* Where ptrace is forbidden, the command runs unwatched. */
-bool sl_watch_start(const char *const *command, pid_t *child, sl_error *error);
+bool sl_watch_start(const char *const *command, bool is_watched, pid_t *pid, sl_error *error);
 
 /* After waitpid() has given a stop. */
 void sl_watch_resume(sl_live *live, pid_t child, int status);

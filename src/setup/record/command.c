@@ -4,32 +4,15 @@
 #include "target/channel.h"
 
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum { EXIT_PATIENCE_MS = 2000 };
 
-/* A caller that ignores these two, as sightline does, would otherwise pass that on. */
 bool sl_command_start(sl_session *session, sl_error *error)
 {
-    if (session->live.root && !session->options->pid)
-        return sl_watch_start(session->program, &session->child, error);
-    posix_spawnattr_t attributes;
-    sigset_t usual;
-    sigemptyset(&usual);
-    sigaddset(&usual, SIGPIPE);
-    sigaddset(&usual, SIGXFSZ);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigdefault(&attributes, &usual);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
-    pid_t child = 0;
-    int fault = posix_spawnp(&child, session->program[0], NULL, &attributes,
-                             (char *const *)session->program, environ);
-    posix_spawnattr_destroy(&attributes);
-    session->child = fault ? 0 : child;
-    return !fault || sl_fail(error, "cannot run %s: %s", session->program[0], strerror(fault));
+    bool wants_maps = session->live.root && !session->options->pid;
+    return sl_watch_start(session->program, wants_maps, &session->child, error);
 }
 
 bool sl_command_poll(sl_session *session, sl_run_end *end, sl_error *error)

@@ -1,4 +1,5 @@
 /* The run of a recording, from the start of the program to whatever ends it. */
+#include "base/listener.h"
 #include "setup/record/session.h"
 #include "target/channel.h"
 
@@ -66,8 +67,7 @@ static void choose_end(sl_session *session, const progress *p)
     if (!end->cause && options->duration_ns && p->elapsed_ns >= options->duration_ns)
         end->cause = SL_END_DURATION;
     /* Ctrl-C reaches the program too, which is no fault of its. */
-    if ((!end->cause || session->program) && options->listener.wants_stop &&
-        options->listener.wants_stop(options->listener.user))
+    if ((!end->cause || session->program) && sl_wants_stop(&options->listener))
         *end = (sl_run_end){.cause = SL_END_INTERRUPT};
 }
 
