@@ -72,6 +72,7 @@ struct core {
 
 struct cpu {
     bool aarch64, is_armv8;
+    const char *program; /* its path */
     uint64_t entry;
     uint64_t until; /* the hook stops the engine once the clock has reached this */
     uint64_t limit;

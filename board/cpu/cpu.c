@@ -160,6 +160,7 @@ void cpu_create(board *self, const char *elf_path)
 {
     cpu *cores = self->cpu = board_allocate(self, 1, sizeof *cores);
     count_cores(cores, self->platform);
+    cores->program = elf_path;
     cores->limit = option_number(self, "limit", DEFAULT_LIMIT, 1, UINT64_MAX >> 1);
     cores->seed = option_number(self, "seed", 0, 0, UINT32_MAX);
     cores->random = (cores->seed + 1) * UINT64_C(0x9E3779B97F4A7C15);

@@ -2,6 +2,7 @@
 #include "host/run.h"
 #include "system/memory.h"
 #include "system/options.h"
+#include "target/channel.h"
 
 #include <err.h>
 #include <limits.h>
@@ -84,10 +85,24 @@ static uint64_t number_up_to(const char *name, const char *text, uint64_t most)
     return number;
 }
 
+static void tell_progress(const board *self)
+{
+    sl_text text = {0};
+    cpu_put_progress(self, &text);
+    warnx("%s; --limit=INSTRUCTIONS sets the end", sl_text_string(&text));
+    sl_text_free(&text);
+}
+
 static int run_alone(board *self)
 {
-    while (!board_has_ended(self))
-        run_for(self, SLICE_NANOSECONDS);
+    uint64_t due = sl_milliseconds_now() + SL_BOARD_QUIET_MS;
+    for (run_for(self, SLICE_NANOSECONDS); !board_has_ended(self);
+         run_for(self, SLICE_NANOSECONDS)) {
+        if (sl_milliseconds_now() < due)
+            continue;
+        due = UINT64_MAX;
+        tell_progress(self);
+    }
     if (self->state == BOARD_EXITED)
         return (int)SL_MIN(cpu_exit_status(self), UINT8_MAX);
     warnx("%s", self->ending);

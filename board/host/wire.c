@@ -22,7 +22,7 @@ typedef struct exchange {
 
 static void set_text(exchange *e, const char *text)
 {
-    e->reply.size = (uint32_t)strlen(text);
+    e->reply.size = (uint32_t)strnlen(text, SL_WIRE_MAX_SIZE);
     memcpy(e->payload, text, e->reply.size);
 }
 
@@ -84,6 +84,17 @@ static bool run(exchange *e)
     return true;
 }
 
+static bool tell_progress(exchange *e)
+{
+    if (!e->board->cpu)
+        return sl_fail(&e->error, "the board has no program to run");
+    sl_text text = {0};
+    cpu_put_progress(e->board, &text);
+    set_text(e, sl_text_string(&text));
+    sl_text_free(&text);
+    return true;
+}
+
 static bool list_memory(exchange *e)
 {
     const memory_map *map = e->board->memory;
@@ -116,7 +127,7 @@ static bool answer(exchange *e)
         [SL_WIRE_READ] = read_register,  [SL_WIRE_WRITE] = write_register,
         [SL_WIRE_READ_FIFO] = read_fifo, [SL_WIRE_READ_MEMORY] = read_memory,
         [SL_WIRE_POWER] = tell_power,    [SL_WIRE_RUN] = run,
-        [SL_WIRE_MAP] = list_memory};
+        [SL_WIRE_MAP] = list_memory,     [SL_WIRE_PROGRESS] = tell_progress};
     if (e->request.kind >= SL_COUNT(handlers) || e->request.bus >= REGISTER_SPACES)
         return sl_fail(&e->error, "the board knows no request %u on bus %u", e->request.kind,
                        e->request.bus);

@@ -127,6 +127,12 @@ static bool run(void *self, uint64_t ns, uint64_t *elapsed, sl_run_end *end, sl_
     return true;
 }
 
+static const char *progress(void *self, sl_error *error)
+{
+    board *b = self;
+    return ask(b, &(sl_wire_request){.kind = SL_WIRE_PROGRESS}, error) ? b->bytes : NULL;
+}
+
 static bool map(void *self, sl_wire_region *regions, size_t *count, sl_error *error)
 {
     board *b = self;
@@ -249,5 +255,6 @@ const sl_connection_kind sl_board_connection = {
     .read_fifo = read_fifo,
     .ask_power = ask_power,
     .run = run,
+    .progress = progress,
     .map = map,
 };

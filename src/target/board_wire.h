@@ -15,6 +15,9 @@
 
 enum { SL_WIRE_VERSION = 1, SL_WIRE_MAX_SIZE = 1 << 20 };
 
+/* After this long on the host, a run may have locked up, and the user is told how it stands. */
+enum { SL_BOARD_QUIET_MS = 2000 };
+
 typedef enum sl_wire_kind {
     SL_WIRE_READ,        /* the register at `address` on `bus`, into the reply's `value` */
     SL_WIRE_WRITE,       /* `value`, to that register */
@@ -26,7 +29,8 @@ typedef enum sl_wire_kind {
      * they can go on. After an end, its bytes are a clause such as "core 1 took a data abort at
      * 0x40001000". */
     SL_WIRE_RUN,
-    SL_WIRE_MAP /* the cores' address space: an sl_wire_region for each part, as the bytes */
+    SL_WIRE_MAP,     /* the cores' address space: an sl_wire_region for each part, as the bytes */
+    SL_WIRE_PROGRESS /* a clause on how far the run has come, and where the cores are */
 } sl_wire_kind;
 
 typedef enum sl_wire_end {

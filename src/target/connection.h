@@ -55,6 +55,8 @@ typedef struct sl_connection_kind {
     bool (*ask_power)(void *self, const sl_bank *bank, bool *is_on, sl_error *error);
     /* Optional: for a target whose cores we run. `elapsed` gets their time so far, in ns. */
     bool (*run)(void *self, uint64_t ns, uint64_t *elapsed, sl_run_end *end, sl_error *error);
+    /* Comes with `run`. Gives a clause that lasts until the next call, or NULL. */
+    const char *(*progress)(void *self, sl_error *error);
     /* Optional: for a simulated one that runs by itself. `starts` sets it going. */
     bool (*watch)(void *self, bool starts, sl_run_end *end, sl_error *error);
     /* Optional. Fills in up to `*count` parts of the cores' address space, and their count. */

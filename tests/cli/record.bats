@@ -98,19 +98,21 @@ END
     [ "$(fact end duration)" = duration ]
     [ "$(events 'map(.time // 0) | max | . > 49000 and . < 51000' duration)" = true ]
     run -3 on_board limit "${ETM[@]}" --board limit=5000 --strict -- endless.elf
+    contains "$output" "raise the board's limit with --board limit="
     [ "$(fact end limit) $(stats '.instructions | . > 4900 and . <= 5000' limit)" = "limit true" ]
 }
 
-@test "Ctrl-C ends the run, and the capture is saved" {
+@test "a long run says how it stands; Ctrl-C ends it, and the capture is saved" {
     program endless a64 '-DENDING=spin()'
     # As at a terminal, the signal goes to the board too.
     set -m
-    sightline record --target board -o capture "${ETM[@]}" --board limit=1000000000000 -- endless.elf 3>&- &
+    sightline record --target board -o capture "${ETM[@]}" --board limit=1000000000000 -- endless.elf 2>said 3>&- &
     local recorder=$!
     set +m
-    wait_until compgen -G 'capture.*.part/command.txt'
+    wait_until grep -q 'Ctrl-C stops it and keeps the trace' said
     kill -INT -- "-$recorder"
     wait "$recorder"
+    contains "$(cat said)" "note: the program is still running" "core 0 is in " "--board limit=" "next: sightline history"
     [ "$(fact end capture)" = interrupt ]
     [ "$(stats '.instructions > 0' capture)" = true ]
 }

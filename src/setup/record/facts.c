@@ -187,6 +187,13 @@ static bool is_programs_fault(sl_end_cause cause)
     return cause >= SL_END_FAILURE && cause <= SL_END_STUCK;
 }
 
+/* A program on the board ends by itself, so one that the user stopped has likely locked up. */
+static bool may_have_failed(const sl_session *session)
+{
+    return sl_end_is_failure(&session->end) || (session->end.cause == SL_END_INTERRUPT &&
+                                                session->connection.kind == &sl_board_connection);
+}
+
 static void warn(sl_session *session, const char *quoted_path)
 {
     const char *code;
@@ -220,6 +227,10 @@ void sl_session_summarise(sl_session *session, const char *path)
     sl_put_shell_word(&quoted, path);
     const char *name = sl_text_string(&quoted);
     warn(session, name);
+    if (session->end.cause == SL_END_LIMIT)
+        sl_report_note(
+            session->report, "limit",
+            "if it had not locked up, raise the board's limit with --board limit=INSTRUCTIONS");
     sl_put(&text, "saved ");
     sl_put_thousands(&text, session->bytes);
     sl_put_format(&text, " byte%s of %strace from ", sl_plural(session->bytes),
@@ -231,7 +242,7 @@ void sl_session_summarise(sl_session *session, const char *path)
     sl_report_note(session->report, "saved", "%s", sl_text_string(&text));
     if (session->bytes)
         sl_report_note(session->report, "next", "next: sightline %s %s, or sightline decode %s",
-                       sl_end_is_failure(&session->end) ? "history" : "stats", name, name);
+                       may_have_failed(session) ? "history" : "stats", name, name);
     sl_text_free(&text);
     sl_text_free(&quoted);
 }

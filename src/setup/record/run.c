@@ -1,6 +1,7 @@
 /* The run of a recording, from the start of the program to whatever ends it. */
 #include "base/listener.h"
 #include "setup/record/session.h"
+#include "target/board_wire.h"
 #include "target/channel.h"
 
 /* A slice is simulated time; a pause is the host's. */
@@ -10,12 +11,37 @@ typedef struct progress {
     uint64_t started_ms;
     uint64_t elapsed_ns;
     sl_run_end program; /* how the program has ended, if it has */
+    bool is_told;
 } progress;
+
+/* A long run may be just what was meant, so this is no warning. */
+static bool tell_progress(sl_session *session, sl_error *error)
+{
+    const sl_connection *connection = &session->connection;
+    const char *clause = connection->kind->progress(connection->registers.self, error);
+    if (!clause)
+        return false;
+    sl_report_note(session->report, "running", "%s", clause);
+    sl_report_note(
+        session->report, "running",
+        "%s; --board limit=INSTRUCTIONS or --duration TIME sets the end",
+        session->options->repeats_until_failure
+            ? "a run that reaches the limit has failed, and is kept"
+            : "if it has locked up, Ctrl-C stops it and keeps the trace for 'sightline history'");
+    sl_session_tell(session);
+    return true;
+}
 
 static bool run_slice(sl_session *session, progress *p, sl_error *error)
 {
     const sl_connection *connection = &session->connection;
     uint64_t duration = session->options->duration_ns;
+    if (!p->is_told && p->elapsed_ns &&
+        sl_milliseconds_now() - p->started_ms >= SL_BOARD_QUIET_MS) {
+        p->is_told = true;
+        if (!tell_progress(session, error))
+            return false;
+    }
     uint64_t slice = duration ? SL_MIN(SLICE_NS, duration - p->elapsed_ns) : SLICE_NS;
     return connection->kind->run(connection->registers.self, slice, &p->elapsed_ns, &p->program,
                                  error);
