@@ -54,10 +54,10 @@ const sl_diagnosis_finding sl_causes[SL_CAUSES] = {
         .fix = "Set STM.Enable Trace to true, and check that no other agent turns it off."},
     [SL_CAUSE_STM_PORT_OFF] = {"stm-port-off", NO_STM, "the stimulus port is off",
         .fix = "Set STM.Ports to 0xffffffff, or write to a port that is enabled."},
-    [SL_CAUSE_STIMULUS_ADDRESS] = {"wrong-stimulus-address", NO_STM,
-        "no write reached a stimulus port, so the program writes elsewhere or not at all",
-        .fix = "Have the program write to the STM's stimulus ports, not to its registers, through a "
-               "mapping as device memory."},
+    [SL_CAUSE_STIMULUS_ADDRESS] = {"stm-not-written", NO_STM,
+        "no write reached a stimulus port: the program made none, or has the wrong address",
+        .fix = "If it sends no markers, nothing. Otherwise have it write to the STM's stimulus "
+               "ports, not to its registers, through a mapping as device memory."},
     [SL_CAUSE_STM_CROWDED_OUT] = {"stm-crowded-out", NO_STM,
         "other sources crowd out the STM's events",
         .fix = "Trace less from the others, or use a larger buffer. Against overflows, give the "

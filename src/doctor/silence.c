@@ -80,9 +80,28 @@ static bool check_stm_ports(const sl_examination *c, const sl_case_source *stm)
                            stm->name, ports, 32 - __builtin_popcount((uint32_t)ports));
 }
 
+/* Settings often turn the STM on beside other sources, whether or not the program uses it. */
+static bool expects_writes(const sl_examination *c)
+{
+    const sl_markers *markers = &c->trace->markers;
+    if (markers->values.count || markers->channels.count)
+        return true;
+    SL_EACH_SOURCE(c, source)
+        if (sl_has_events(source))
+            return false;
+    return true;
+}
+
 static bool blame_stimulus_address(const sl_examination *c, const sl_case_source *stm)
 {
     const sl_component *component = stm->component;
+    if (!expects_writes(c)) {
+        sl_remark(c->diagnosis,
+                  "%s is on, and no write reached it; if the program sends markers, it has the "
+                  "wrong address for the stimulus ports",
+                  stm->name);
+        return true;
+    }
     sl_add_evidence(c->diagnosis, SL_CAUSE_STIMULUS_ADDRESS, stm->name,
                     "%s is on%s: its %" PRIu64 " bytes in the buffer hold a sync, and no write",
                     stm->name, component ? ", with every port" : "", stm->bytes);

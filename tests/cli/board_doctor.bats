@@ -184,7 +184,12 @@ blames() {
     stage plain $STM STM.Ports=1
     finds stm-port-off "STMSPER, 0x00000001"
     stage stray $STM
-    finds wrong-stimulus-address "0x70000000..0x71000000"
+    finds stm-not-written "0x70000000..0x71000000"
+    # Beside other trace, only names for markers show that writes were expected.
+    stage stray $STM $ETM
+    contains "$(sightline doctor capture)" "Nothing wrong" "no write reached it"
+    echo '#define Started 1' >markers.h
+    finds stm-not-written "a sync, and no write" capture --markers markers.h
     stage long $STM $ETM
     finds "stm-crowded-out buffer-overwritten" "ETM0 took"
     stage two $STM $ETM "${DDR[@]}" --board=trace-clock=16000000 '--board=width=Central Funnel:8' \
