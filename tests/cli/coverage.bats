@@ -57,6 +57,37 @@ line_of() {
     grep -rq 'runs 10 times' pages
 }
 
+# What lcov 2 refuses. To it, a function reaches to the start of the next.
+disagreements() {
+    awk -F '[:,]' '
+        $1 == "SF" { split("", hit); split("", entered); split("", reached); last = 0 }
+        $1 == "FN" { start[$3] = $2 }
+        $1 == "FNDA" { entered[start[$3]] += $2 }
+        $1 == "BRDA" { reached[$2] += $5 }
+        $1 == "DA" { hit[$2] = $3; last = $2 }
+        $1 == "end_of_record" {
+            for (line in reached) if (!reached[line] != !hit[line]) print "branches of " line
+            ran = 0
+            for (line = last; line > 0; line--) {
+                ran += hit[line]
+                if (!(line in entered)) continue
+                if (!entered[line] != !ran) print "function at " line
+                ran = 0
+            }
+        }'
+}
+
+@test "lines, functions and branches agree as lcov 2 demands, wherever the trace is cut" {
+    recorded a32 a32 calls
+    for from in 1 4 60 300 701 1001 1502 2000; do
+        sightline coverage a32 --from ${from}insns --to $((from + 3))insns --format lcov
+    done >info
+    same "$(disagreements <info)" ""
+    grep -q '^FNDA:1,inlined_at_line_' info
+    # A line that ran, with the block that stands for the way round its branches.
+    grep -B1 -E '^BRDA:[0-9]+,[1-9],0,[1-9]' info | grep -q ',1,-$'
+}
+
 @test "captures are summed, of one build or of two" {
     recorded a64 a64 calls
     recorded thumb thumb calls
