@@ -2,6 +2,7 @@
 #include "output/answers/history.h"
 
 #include "event/dwt.h"
+#include "output/answers/line_list.h"
 
 enum { DEEPEST_INDENT = 12, OTHER_LANE_SHARE = 3 };
 
@@ -68,28 +69,23 @@ static void put_place(writer *w, sl_view view, uint64_t address)
     sl_table_end_cell(&w->table);
 }
 
-static void put_lines(writer *w, sl_view view, uint64_t first, uint64_t last)
+/* Optimised and inlined code goes to and fro between lines, so each that ran is listed. */
+static void put_lines(writer *w, const sl_event *event)
 {
-    sl_text *cell = &w->table.cells;
-    sl_location at = locate(w, view, first);
-    unsigned line = at.line;
-    size_t start = cell->size;
-    if (at.file)
-        sl_put_printable(cell, sl_source_file_name(at.file));
-    size_t size = cell->size - start;
-    if (at.file)
-        sl_put_format(cell, ":%u", line);
-    at = locate(w, view, last);
-    const char *file = size && at.file && !cell->failed ? sl_source_file_name(at.file) : NULL;
-    bool is_same_file =
-        file && strlen(file) == size && memcmp(file, cell->bytes + start, size) == 0;
-    if (file && !is_same_file) {
-        sl_put(cell, " to ");
-        sl_put_printable(cell, file);
-        sl_put_format(cell, ":%u", at.line);
-    } else if (file && at.line != line) {
-        sl_put_format(cell, " to %u", at.line);
+    const sl_code *code = &w->describer->trace->code;
+    sl_line_list lines = {0};
+    sl_event rest = *event;
+    sl_code_cursor cursor = {0};
+    sl_instruction instruction;
+    bool is_range = event->type == SL_EVENT_RANGE;
+    sl_location at =
+        locate(w, event->view, is_range ? event->range.start : event->instruction.address);
+    sl_line_list_add(&lines, at.file, at.line);
+    while (is_range && sl_take_instruction(code, &cursor, &rest, &instruction)) {
+        at = locate(w, event->view, instruction.address);
+        sl_line_list_add(&lines, at.file, at.line);
     }
+    sl_line_list_finish(&lines, &w->table.cells);
     sl_table_end_cell(&w->table);
 }
 
@@ -102,7 +98,7 @@ static void put_instruction(writer *w, const sl_event *event, uint32_t depth, co
                                ? sl_describe_instruction(w->describer, event)
                                : listed);
     sl_table_end_cell(&w->table);
-    put_lines(w, event->view, address, address);
+    put_lines(w, event);
 }
 
 static bool put_instructions(writer *w, const sl_fold_step *step, uint64_t skipped)
@@ -128,8 +124,7 @@ static void put_range(writer *w, const sl_fold_step *step)
     if (range->branch)
         sl_put_format(cell, ", %s", range->taken ? sl_branch_name(range->branch) : "not taken");
     sl_table_end_cell(&w->table);
-    put_lines(w, event->view, range->start,
-              sl_last_instruction(&w->describer->trace->code, event).address);
+    put_lines(w, event);
 }
 
 static void put_access(writer *w, const sl_bus_event *bus, sl_text *cell)
