@@ -63,3 +63,10 @@ page() {
 @test "the report does not replace an input" {
     refuses 1 "one of the inputs" report demo -o demo/trace.ini
 }
+
+@test "neither a report nor an export is poured on to a terminal" {
+    for command in report export; do
+        run -2 script -qec "$BUILD/sightline $command demo" /dev/null
+        contains "$output" "give the file to write with -o FILE"
+    done
+}
