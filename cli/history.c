@@ -1,5 +1,7 @@
 #include "question.h"
 
+#include <strings.h>
+
 static bool answer(sl_trace *trace, const void *options, sl_format format, sl_destination to,
                    sl_error *error)
 {
@@ -7,6 +9,15 @@ static bool answer(sl_trace *trace, const void *options, sl_format format, sl_de
     bool done = history && sl_write_history(history, format, to, error);
     sl_history_free(history);
     return done;
+}
+
+static int take_occurrence(const command *self, const char *text, uint64_t *nth)
+{
+    if (text && strcasecmp(text, "last") == 0)
+        *nth = SL_LAST_OCCURRENCE;
+    else if (text && (!sl_parse_number(text, nth) || !*nth || *nth > INT64_MAX))
+        return usage_error(self, "--nth needs a whole number above 0, or last, not '%s'", text);
+    return PROCEED;
 }
 
 static int run(const command *self, int argc, const char **argv)
@@ -17,8 +28,8 @@ static int run(const command *self, int argc, const char **argv)
     int instructions = 0;
     /* clang-format off */
     struct poptOption own[] = {
-        {"before", 0, POPT_ARG_STRING, &before, GIVEN_ONCE, "end (the default), exception, fault, a marker, a symbol or an address", "POINT"},
-        {"nth", 0, POPT_ARG_STRING, &nth, 0, "which occurrence of it; by default the first", "K"},
+        {"before", 0, POPT_ARG_STRING, &before, GIVEN_ONCE, "end (the default), exception, fault, a marker, a symbol, FILE:LINE or an address", "POINT"},
+        {"nth", 0, POPT_ARG_STRING, &nth, 0, "which occurrence of it; by default the first", "K|last"},
         {"instructions", 0, POPT_ARG_NONE, &instructions, 0, "each instruction, with its disassembly", NULL},
         QUESTION_OPTIONS(chosen, "count", "how many events; by default 30")};
     /* clang-format on */
@@ -30,7 +41,7 @@ static int run(const command *self, int argc, const char **argv)
                                   .maps = WORDS(chosen.map),
                                   .map_count = count_words(WORDS(chosen.map))};
     if (status == PROCEED)
-        status = take_positive(self, "--nth", nth, &options.nth);
+        status = take_occurrence(self, nth, &options.nth);
     uint64_t count = 0;
     if (status == PROCEED)
         status = take_positive(self, "-n", chosen.rows, &count);
@@ -45,10 +56,11 @@ static int run(const command *self, int argc, const char **argv)
 const command history_command = {
     .name = "history",
     .summary = "Show what led to the end, an exception, a marker, a function or an address",
-    .usage = "sightline history CAPTURE... [--before POINT] [--nth K] [-n N] [OPTION...]",
+    .usage = "sightline history CAPTURE... [--before POINT] [--nth K|last] [-n N] [OPTION...]",
     .examples = "  sightline history locked-up\n"
                 "  sightline history my-capture --before fault --instructions -n 100\n"
                 "  sightline history my-capture --before Packet_Dropped --nth 3\n"
+                "  sightline history my-capture --before main.c:42 --nth last\n"
                 "  sightline history my-capture --before write:0x8000_1000\n",
     .run = run,
 };

@@ -6,6 +6,9 @@
 
 typedef struct sl_history sl_history;
 
+/* For `nth`. The trace is then read twice. */
+#define SL_LAST_OCCURRENCE UINT64_MAX
+
 /* Zero is the default of every field but the first. */
 typedef struct sl_history_options {
     size_t size;             /* sizeof(sl_history_options) */

@@ -41,6 +41,23 @@ void sl_add_note(sl_lexicon *lexicon, const char *format, ...)
         *note = sl_keep_scratch(lexicon);
 }
 
+const char *sl_advice_for(sl_lexicon *lexicon, sl_source_role role, const char *otherwise)
+{
+    static const char *const names[SL_SOURCE_ROLES] = {"cores", "software trace", "bus monitors"};
+    const sl_trace *trace = lexicon->pass->trace;
+    for (size_t i = 0; i < trace->active_count; i++)
+        if (trace->active[i]->role == role && sl_window_is_set(&trace->active[i]->window))
+            return "the selection may leave it out: widen --from, --to, --address, --master or "
+                   "--direction";
+    if (!trace->left_out[role])
+        return otherwise;
+    sl_put_format(&lexicon->scratch,
+                  "--source leaves out %s, such as %s: add that, or do without --source%s",
+                  names[role], trace->left_out[role],
+                  role == SL_SOURCE_BUS ? "; --master selects one core's accesses" : "");
+    return sl_keep_scratch(lexicon);
+}
+
 sl_site sl_site_at(sl_lexicon *lexicon, sl_pc pc)
 {
     if (!pc.is_known)

@@ -58,6 +58,10 @@ const char *sl_keep_core_name(sl_lexicon *lexicon, unsigned source);
 
 SL_PRINTF(2) void sl_add_note(sl_lexicon *lexicon, const char *format, ...);
 
+/* What to do for want of events from a source of this role: widen the selection where that may be
+ * the cause, and else `otherwise`. */
+const char *sl_advice_for(sl_lexicon *lexicon, sl_source_role role, const char *otherwise);
+
 /* The address of an instruction, with the view that it ran in. */
 typedef struct sl_pc {
     uint64_t address;

@@ -105,15 +105,48 @@ static bool is_listed_entry(const sl_point *point, const sl_event *event)
     return at.function && !at.function_offset && strcmp(at.function, point->name) == 0;
 }
 
+static void note_start(sl_point_line *line, const sl_line_start *start, uint64_t bias)
+{
+    const sl_line_start *last = line->last_met ? line->last_met : start;
+    if (last->file != start->file && strcmp(last->file, start->file) != 0)
+        memcpy(line->doubts.files, (const char *[]){last->file, start->file},
+               sizeof line->doubts.files);
+    else
+        line->doubts.has_parts |= last->address != start->address;
+    line->last_met = start;
+    line->bias = bias;
+}
+
+/* Gives the point's first address from `start` to before `end`, if it has one. */
+static bool find_address(const sl_point *point, sl_view view, uint64_t start, uint64_t end,
+                         uint64_t *address)
+{
+    *address = sl_pc_address(point->number);
+    if (!(point->kinds & SL_POINT_INSTRUCTION))
+        return false;
+    if (!point->line)
+        return start <= *address && *address < end;
+    sl_locator *locator = &point->lexicon->pass->trace->locator;
+    const sl_region *region = sl_code_seek(locator->code, &locator->cursor, view, start);
+    const sl_line_start *found =
+        region ? sl_line_start_from(&point->line->starts, region->elf, start - region->bias) : NULL;
+    if (!found || found->address + region->bias >= end)
+        return false;
+    *address = found->address + region->bias;
+    note_start(point->line, found, region->bias);
+    return true;
+}
+
 bool sl_point_is_event(const sl_point *point, const sl_event *event)
 {
     sl_touch touch;
+    uint64_t address;
     switch (event->type) {
     case SL_EVENT_EXCEPTION:
         return (point->kinds & SL_POINT_EXCEPTION) && is_exception(point, &event->exception);
     case SL_EVENT_INSTRUCTION:
-        return ((point->kinds & SL_POINT_INSTRUCTION) &&
-                event->instruction.address == sl_pc_address(point->number)) ||
+        return find_address(point, event->view, event->instruction.address,
+                            event->instruction.address + 1, &address) ||
                ((point->kinds & SL_POINT_ENTRY) && is_listed_entry(point, event));
     case SL_EVENT_DWT:
         return (point->kinds & SL_POINT_EXCEPTION) && is_dwt_entry(point, event);
@@ -129,11 +162,20 @@ bool sl_point_is_event(const sl_point *point, const sl_event *event)
     }
 }
 
+/* The line table gives an unrolled loop of one line as one long statement. */
+static void note_further_call(sl_point_line *line, const sl_range *range)
+{
+    if (line && line->last_met &&
+        (range->branch == SL_BRANCH_CALL || range->branch == SL_BRANCH_INDIRECT_CALL))
+        line->doubts.has_calls |= range->start > line->last_met->address + line->bias &&
+                                  range->end <= line->last_met->end + line->bias;
+}
+
 bool sl_point_cuts_range(const sl_point *point, sl_event *range)
 {
-    uint64_t address = sl_pc_address(point->number);
-    if (!(point->kinds & SL_POINT_INSTRUCTION) || address < range->range.start ||
-        address >= range->range.end)
+    uint64_t address;
+    note_further_call(point->line, &range->range);
+    if (!find_address(point, range->view, range->range.start, range->range.end, &address))
         return false;
     sl_event rest = *range;
     sl_code_cursor cursor = {0};

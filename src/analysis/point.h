@@ -3,6 +3,7 @@
 #define SL_ANALYSIS_POINT_H
 
 #include "analysis/touch.h"
+#include "image/line_starts.h"
 
 /* A bare word or number can stand for several of these. */
 enum {
@@ -17,13 +18,28 @@ enum {
     SL_POINT_OF_CORE = SL_POINT_EXCEPTION | SL_POINT_ENTRY | SL_POINT_RETURN | SL_POINT_INSTRUCTION
 };
 
+/* Why the occurrences of a source line may not be those that the source suggests. */
+typedef struct sl_line_doubts {
+    const char *files[2]; /* that both have the name; or NULL */
+    bool has_parts;
+    bool has_calls;
+} sl_line_doubts;
+
+typedef struct sl_point_line {
+    sl_line_starts starts;
+    const sl_line_start *last_met; /* or NULL */
+    uint64_t bias;                 /* of its ELF file, then */
+    sl_line_doubts doubts;
+} sl_point_line;
+
 typedef struct sl_point {
     sl_lexicon *lexicon;
     const char *text;
     const char *name; /* NULL for any of its kind */
     unsigned kinds;
     bool has_number;
-    uint64_t number; /* of an exception or a marker, or an instruction's address */
+    uint64_t number;     /* of an exception or a marker, or an instruction's address */
+    sl_point_line *line; /* or NULL. It stands in for the address */
     sl_namesakes functions;
     sl_interval addresses;
     sl_access access;
@@ -47,7 +63,7 @@ bool sl_is_fault_name(const char *name);
 /* Of Cortex-M exception trace. `action` is "enter", "exit", "return", or NULL for any. */
 bool sl_is_dwt_exception(const sl_event *event, const char *action);
 
-/* Where the point is one of a range's instructions, cuts the range short before that one. */
+/* Where the point is among a range's instructions, cuts the range short before the first such. */
 bool sl_point_cuts_range(const sl_point *point, sl_event *range);
 
 static inline bool sl_point_is_entry(const sl_point *point, const sl_frame *frame)
@@ -61,6 +77,8 @@ static inline bool sl_point_is_return(const sl_point *point, const sl_frame *fra
     return (point->kinds & SL_POINT_RETURN) && exit <= SL_EXIT_TAIL_CALL &&
            sl_namesakes_include(&point->functions, frame->function);
 }
+
+void sl_point_add_notes(const sl_point *point);
 
 /* After the pass: fails, saying that the point never occurred and what may have been meant.
  * `present` is the kinds of point that the trace had. */

@@ -63,6 +63,48 @@ bool sl_point_parse_access(sl_point *point, sl_lexicon *lexicon, const char *tex
     return finish_access(point, error);
 }
 
+static bool finish_line(sl_point *point, sl_error *error)
+{
+    sl_lexicon *lexicon = point->lexicon;
+    sl_trace *trace = lexicon->pass->trace;
+    point->kinds = SL_POINT_INSTRUCTION;
+    point->line = sl_arena_array(&lexicon->arena, 1, sizeof *point->line, error);
+    return point->line &&
+           sl_find_line_starts(&point->line->starts, point->name, trace->code.elves,
+                               trace->code.elf_count, &trace->locator, &lexicon->arena, error);
+}
+
+/* The code that SYMBOL or SYMBOL+OFFSET names, as answers write it; or NULL. */
+static const sl_object *code_named(const sl_point *point, uint64_t *offset)
+{
+    sl_lexicon *lexicon = point->lexicon;
+    size_t size = strcspn(point->name, "+");
+    *offset = 0;
+    if (point->name[size] && !sl_parse_number(point->name + size + 1, offset))
+        return NULL;
+    sl_put_bytes(&lexicon->scratch, point->name, size);
+    const sl_object *object = sl_object_named(&lexicon->objects, sl_keep_scratch(lexicon), NULL);
+    return object && object->is_code ? object : NULL;
+}
+
+static bool finish_code(sl_point *point, sl_error *error)
+{
+    uint64_t offset;
+    const sl_object *object = code_named(point, &offset);
+    if (!object)
+        return sl_fail_as(error, SL_ERROR_USAGE,
+                          "'%s' needs an address, FILE:LINE, or a symbol of code with any +OFFSET",
+                          point->text);
+    for (const sl_object *other = object; other;
+         other = sl_object_named(&point->lexicon->objects, object->name, other))
+        if (other->address != object->address)
+            return sl_fail(error, "'%s' is at both 0x%jx and 0x%jx; give the address", object->name,
+                           (uintmax_t)object->address, (uintmax_t)other->address);
+    point->kinds = SL_POINT_INSTRUCTION;
+    point->number = object->address + offset;
+    return true;
+}
+
 /* Exceptions and the lines of text channels have no list of names, so they take what is left. */
 static bool finish_bare_word(sl_point *point, sl_error *error)
 {
@@ -70,6 +112,7 @@ static bool finish_bare_word(sl_point *point, sl_error *error)
     const sl_markers *markers = &lexicon->pass->trace->markers;
     const sl_object *object = sl_object_named(&lexicon->objects, point->name, NULL);
     sl_error absent;
+    uint64_t offset;
     if (sl_names_include(&markers->values, point->name) ||
         sl_names_include(&markers->channels, point->name) ||
         (point->has_number && sl_name_of(&markers->values, point->number))) {
@@ -77,9 +120,10 @@ static bool finish_bare_word(sl_point *point, sl_error *error)
     } else if (sl_functions_named(&lexicon->pass->functions, point->name, &point->functions,
                                   &absent)) {
         point->kinds = SL_POINT_ENTRY;
-    } else if (object && object->is_code) {
-        point->kinds = SL_POINT_INSTRUCTION;
-        point->number = object->address;
+    } else if (code_named(point, &offset)) {
+        return finish_code(point, error);
+    } else if (sl_is_source_line(point->name)) {
+        return finish_line(point, error);
     } else if (object || isdigit((unsigned char)point->name[0]) || strpbrk(point->name, "+@") ||
                strstr(point->name, "..")) {
         point->kinds = point->has_number ? SL_POINT_INSTRUCTION : 0;
@@ -99,8 +143,27 @@ bool sl_point_parse(sl_point *point, sl_lexicon *lexicon, const char *text, sl_e
     if (point->kinds & (SL_POINT_ENTRY | SL_POINT_RETURN))
         return sl_functions_named(&lexicon->pass->functions, point->name, &point->functions, error);
     if (point->kinds == SL_POINT_INSTRUCTION && !point->has_number)
-        return sl_fail_as(error, SL_ERROR_USAGE, "'%s' needs an address", text);
+        return (sl_is_source_line(point->name) ? finish_line : finish_code)(point, error);
     return point->kinds || finish_bare_word(point, error);
+}
+
+void sl_point_add_notes(const sl_point *point)
+{
+    sl_line_doubts doubts = point->line ? point->line->doubts : (sl_line_doubts){0};
+    if (doubts.files[0])
+        sl_add_note(point->lexicon,
+                    "'%s' stands for both %s and %s; for one, give more of its path", point->text,
+                    doubts.files[0], doubts.files[1]);
+    if (doubts.has_parts)
+        sl_add_note(point->lexicon,
+                    "the compiler has copied or split '%s', and each part that runs counts as an "
+                    "occurrence; for one part, give its address",
+                    point->text);
+    if (doubts.has_calls)
+        sl_add_note(point->lexicon,
+                    "one occurrence of '%s' makes several calls; if it is a loop that the "
+                    "compiler unrolled, give the function that it calls",
+                    point->text);
 }
 
 static void offer_names(const sl_point *point, sl_suggestions *nearest)
@@ -160,7 +223,10 @@ static void put_absent(sl_text *text, const sl_point *point, unsigned present)
     if (point->kinds == SL_POINT_EXCEPTION && !point->name)
         sl_put(text, "the trace has no exception");
     else
-        sl_put_format(text, "'%s' does not occur in the trace", point->text);
+        sl_put_format(text, "'%s' does not occur in the %s", point->text,
+                      sl_trace_is_narrowed(point->lexicon->pass->trace)
+                          ? "selected part of the trace"
+                          : "trace");
     if (is_bare_number && (present & ~point->kinds & SL_POINT_MARKER))
         sl_put_format(text, " as an address; for a marker's value, give marker:%s", point->text);
     if ((point->kinds & present & SL_POINT_ACCESS) && !is_bare_number)
@@ -177,14 +243,14 @@ bool sl_point_fail_absent(const sl_point *point, unsigned present, sl_error *err
     else if (is_unknown_name(point) && (!lacking || point->name == point->text))
         put_unknown_name(&text, point, present);
     else if (lacking & SL_POINT_OF_CORE)
-        sl_put_format(&text, "'%s' needs instruction trace, and there is none; " SL_CORE_ADVICE,
-                      point->text);
+        sl_put_format(&text, "'%s' needs instruction trace, and there is none; %s", point->text,
+                      sl_advice_for(point->lexicon, SL_SOURCE_CORE, SL_CORE_ADVICE));
     else if (lacking & SL_POINT_MARKER)
-        sl_put_format(&text, "'%s' needs STM or ITM trace, and there is none; " SL_MARKER_ADVICE,
-                      point->text);
+        sl_put_format(&text, "'%s' needs STM or ITM trace, and there is none; %s", point->text,
+                      sl_advice_for(point->lexicon, SL_SOURCE_SOFTWARE, SL_MARKER_ADVICE));
     else if (lacking & SL_POINT_ACCESS)
-        sl_put_format(&text, "'%s' needs bus or data trace, and there is none; " SL_BUS_ADVICE,
-                      point->text);
+        sl_put_format(&text, "'%s' needs bus or data trace, and there is none; %s", point->text,
+                      sl_advice_for(point->lexicon, SL_SOURCE_BUS, SL_BUS_ADVICE));
     else
         put_absent(&text, point, present);
     sl_fail(error, "%s", sl_text_string(&text));

@@ -106,15 +106,25 @@ static const char *make_absolute(sl_lines *lines, Dwarf_Die *unit, const char *f
     return *slot = path;
 }
 
-const char *sl_lines_find(sl_lines *lines, Elf *elf, uint64_t address, unsigned *line)
+static void lock_and_read(sl_lines *lines, Elf *elf)
 {
     pthread_mutex_lock(&lines->lock);
     if (!lines->was_read)
         read_ranges(lines, elf);
     lines->was_read = true;
-    sl_unit_range *range = lines->range_count ? bsearch(&address, lines->ranges, lines->range_count,
-                                                        sizeof *range, compare_to_address)
-                                              : NULL;
+}
+
+static sl_unit_range *range_at(const sl_lines *lines, uint64_t address)
+{
+    return lines->range_count ? bsearch(&address, lines->ranges, lines->range_count,
+                                        sizeof *lines->ranges, compare_to_address)
+                              : NULL;
+}
+
+const char *sl_lines_find(sl_lines *lines, Elf *elf, uint64_t address, unsigned *line)
+{
+    lock_and_read(lines, elf);
+    sl_unit_range *range = range_at(lines, address);
     Dwarf_Line *row = range ? dwarf_getsrc_die(&range->unit, address) : NULL;
     int number = 0;
     const char *file = NULL;
@@ -123,4 +133,39 @@ const char *sl_lines_find(sl_lines *lines, Elf *elf, uint64_t address, unsigned 
     pthread_mutex_unlock(&lines->lock);
     *line = file ? (unsigned)number : 0;
     return file;
+}
+
+static bool read_row(sl_lines *lines, Dwarf_Die *unit, Dwarf_Line *entry, sl_line_row *row)
+{
+    int number = 0;
+    bool is_end = true;
+    if (dwarf_lineno(entry, &number) != 0 || number <= 0 ||
+        dwarf_lineendsequence(entry, &is_end) != 0 || is_end ||
+        dwarf_lineaddr(entry, &row->address) != 0 || !range_at(lines, row->address) ||
+        dwarf_linebeginstatement(entry, &row->is_statement) != 0)
+        return false;
+    row->line = (unsigned)number;
+    row->file = make_absolute(lines, unit, dwarf_linesrc(entry, NULL, NULL));
+    return row->file;
+}
+
+void sl_lines_visit(sl_lines *lines, Elf *elf, void (*visit)(void *user, const sl_line_row *row),
+                    void *user)
+{
+    lock_and_read(lines, elf);
+    Dwarf_CU *cursor = NULL;
+    Dwarf_Die unit;
+    while (lines->range_count &&
+           dwarf_get_units(lines->dwarf, cursor, &cursor, NULL, NULL, &unit, NULL) == 0) {
+        Dwarf_Lines *table;
+        size_t count;
+        sl_line_row row;
+        if (dwarf_getsrclines(&unit, &table, &count) != 0)
+            continue;
+        for (size_t i = 0; i + 1 < count; i++)
+            if (read_row(lines, &unit, dwarf_onesrcline(table, i), &row) &&
+                dwarf_lineaddr(dwarf_onesrcline(table, i + 1), &row.end) == 0)
+                visit(user, &row);
+    }
+    pthread_mutex_unlock(&lines->lock);
 }

@@ -27,4 +27,16 @@ void sl_lines_free(sl_lines *lines);
 /* Returns the file, or NULL where the line is not known. */
 const char *sl_lines_find(sl_lines *lines, Elf *elf, uint64_t address, unsigned *line);
 
+typedef struct sl_line_row {
+    const char *file;
+    unsigned line;
+    uint64_t address;
+    uint64_t end;      /* the next row's address */
+    bool is_statement; /* where a debugger would stop */
+} sl_line_row;
+
+/* Shows every row that has a line and code. `visit` must not ask for lines itself. */
+void sl_lines_visit(sl_lines *lines, Elf *elf, void (*visit)(void *user, const sl_line_row *row),
+                    void *user);
+
 #endif

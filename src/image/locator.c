@@ -5,22 +5,17 @@ void sl_locator_free(sl_locator *locator)
     sl_text_free(&locator->mapped_path);
 }
 
-static bool is_separator(char c)
-{
-    return c == '/' || c == '\\';
-}
-
 /* What follows `folder` in `path`, or NULL. Firmware is often built on Windows, so the two kinds
  * of separator match each other. */
 static const char *after_folder(const char *path, const char *folder)
 {
     size_t size = strlen(folder);
-    while (size && is_separator(folder[size - 1]))
+    while (size && sl_is_separator(folder[size - 1]))
         size--;
     for (size_t i = 0; i < size; i++)
-        if (path[i] != folder[i] && !(is_separator(path[i]) && is_separator(folder[i])))
+        if (path[i] != folder[i] && !(sl_is_separator(path[i]) && sl_is_separator(folder[i])))
             return NULL;
-    return is_separator(path[size]) || !path[size] ? path + size : NULL;
+    return sl_is_separator(path[size]) || !path[size] ? path + size : NULL;
 }
 
 const char *sl_locator_map_path(sl_locator *locator, const char *path)
@@ -30,12 +25,12 @@ const char *sl_locator_map_path(sl_locator *locator, const char *path)
         const char *rest = after_folder(path, locator->source_maps[i].from);
         if (!rest)
             continue;
-        if (*rest && (!to[0] || is_separator(to[strlen(to) - 1])))
+        if (*rest && (!to[0] || sl_is_separator(to[strlen(to) - 1])))
             rest++;
         locator->mapped_path.size = 0;
         sl_put(&locator->mapped_path, to);
         for (; *rest; rest++)
-            sl_put_bytes(&locator->mapped_path, is_separator(*rest) ? "/" : rest, 1);
+            sl_put_bytes(&locator->mapped_path, sl_is_separator(*rest) ? "/" : rest, 1);
         return sl_text_string(&locator->mapped_path);
     }
     return path;

@@ -18,6 +18,11 @@ typedef struct sl_locator {
 
 void sl_locator_free(sl_locator *locator);
 
+static inline bool sl_is_separator(char c)
+{
+    return c == '/' || c == '\\';
+}
+
 /* The strings that these give last until the next call. */
 const char *sl_locator_map_path(sl_locator *locator, const char *path);
 sl_location sl_locator_find(sl_locator *locator, sl_view view, uint64_t address, bool with_line);

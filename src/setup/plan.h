@@ -83,6 +83,8 @@ const char *sl_plan_keep(sl_plan *plan, const char *text, size_t size); /* trims
 sl_origin sl_unit_origin(const sl_plan_unit *unit);
 
 /* symbols.c */
+/* Of FILE:LINE. Fails unless the line starts at just one address. */
+bool sl_plan_find_line(sl_plan *plan, const char *text, uint64_t *address, sl_error *error);
 const char *sl_plan_nearest_symbol(const sl_plan *plan, const char *name); /* or NULL */
 bool sl_plan_open_elves(sl_plan *plan, const sl_plan_options *options, sl_error *error);
 /* How many different addresses have the name; a global hides the statics. */

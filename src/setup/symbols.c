@@ -1,8 +1,11 @@
 /* Addresses by name. Unlike the decoder's symbols, these include data, and every alias. */
 #include "base/suggest.h"
+#include "image/line_starts.h"
 #include "setup/plan.h"
 
 #include <string.h>
+
+enum { MOST_STARTS_SHOWN = 8 };
 
 typedef struct match {
     unsigned count;
@@ -82,6 +85,41 @@ unsigned sl_plan_count_symbols(const sl_plan *plan, const char *name, uint64_t *
 bool sl_plan_find_symbol(const sl_plan *plan, const char *name, uint64_t *address, uint64_t *size)
 {
     return sl_plan_count_symbols(plan, name, address, size) > 0;
+}
+
+static uint64_t address_of(const sl_plan *plan, const sl_line_start *start)
+{
+    size_t i = 0;
+    while (plan->elves[i].elf != start->elf)
+        i++;
+    return start->address + plan->elves[i].bias;
+}
+
+static bool fail_with_starts(const sl_plan *plan, const char *text, const sl_line_starts *starts,
+                             sl_error *error)
+{
+    sl_text list = {0};
+    for (size_t i = 0; i < SL_MIN(starts->count, MOST_STARTS_SHOWN); i++)
+        sl_put_format(&list, "%s0x%jx", i ? ", " : "",
+                      (uintmax_t)address_of(plan, &starts->items[i]));
+    sl_fail(error, "'%s' starts at %zu places in the code; choose among %s%s", text, starts->count,
+            sl_text_string(&list), starts->count > MOST_STARTS_SHOWN ? " and more" : "");
+    sl_text_free(&list);
+    return false;
+}
+
+bool sl_plan_find_line(sl_plan *plan, const char *text, uint64_t *address, sl_error *error)
+{
+    sl_elf **elves =
+        (sl_elf **)sl_arena_array(&plan->arena, plan->elf_count, sizeof(sl_elf *), error);
+    for (size_t i = 0; elves && i < plan->elf_count; i++)
+        elves[i] = plan->elves[i].elf;
+    sl_line_starts starts;
+    if (!elves ||
+        !sl_find_line_starts(&starts, text, elves, plan->elf_count, NULL, &plan->arena, error))
+        return false;
+    *address = address_of(plan, starts.items);
+    return starts.count == 1 || fail_with_starts(plan, text, &starts, error);
 }
 
 unsigned sl_plan_elf_machine(const sl_plan *plan)

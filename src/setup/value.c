@@ -1,5 +1,6 @@
 /* Reading one value, by the type of its setting. */
 #include "base/bits.h"
+#include "image/line_starts.h"
 #include "setup/names.h"
 #include "setup/plan.h"
 
@@ -129,16 +130,28 @@ static bool find_symbol(sl_plan *plan, const sl_setting *setting, const char *na
     return count == 1;
 }
 
+static bool find_line(sl_plan *plan, const sl_setting *setting, sl_value *value)
+{
+    sl_error cause;
+    bool found = sl_plan_find_line(plan, value->text, &value->number, &cause);
+    if (!found)
+        sl_report_problem(&plan->report, value->origin, "%s: %s", setting->name, cause.message);
+    return found;
+}
+
 static bool parse_address(sl_plan *plan, const sl_setting *setting, sl_value *value)
 {
     value->end = 0;
     if (sl_parse_number(value->text, &value->number) && isdigit((unsigned char)value->text[0]))
         return true;
+    if (sl_is_source_line(value->text))
+        return find_line(plan, setting, value);
     const char *plus = value->text + strcspn(value->text, "+");
     uint64_t offset = 0;
     if (plus == value->text || isdigit((unsigned char)value->text[0]) ||
         (*plus && !sl_parse_number(plus + 1 + strspn(plus + 1, " "), &offset)))
-        return refuse(plan, setting, value, "an address of up to 64 bits, or SYMBOL[+OFFSET]");
+        return refuse(plan, setting, value,
+                      "an address of up to 64 bits, SYMBOL[+OFFSET] or FILE:LINE");
     if (!find_symbol(plan, setting, sl_plan_keep(plan, value->text, (size_t)(plus - value->text)),
                      value))
         return false;

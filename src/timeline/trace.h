@@ -16,11 +16,19 @@ typedef struct sl_merge_key {
     uint64_t ticks;
 } sl_merge_key;
 
+typedef enum sl_source_role {
+    SL_SOURCE_CORE,
+    SL_SOURCE_SOFTWARE,
+    SL_SOURCE_BUS,
+    SL_SOURCE_ROLES
+} sl_source_role;
+
 /* One selected source. */
 typedef struct sl_track {
     sl_source source;
     const sl_capture *capture;
     const sl_device *device;
+    sl_source_role role;
     sl_survey *survey; /* of its buffer; or NULL */
     bool shares_core;  /* so the core's number alone does not tell which source it is */
     sl_feed feed;      /* its decoder is NULL unless the source is decoded */
@@ -54,6 +62,7 @@ struct sl_trace {
     size_t track_count;
     sl_track **active; /* those with bytes to decode */
     size_t active_count;
+    const char *left_out[SL_SOURCE_ROLES]; /* the first source that is not selected, or NULL */
     sl_markers markers;
     sl_transfer_filter filter;
     sl_detail detail;
@@ -121,6 +130,10 @@ bool sl_skim_tracks(sl_trace *trace, sl_error *error);
 /* Comes before a question. Fails unless it is opened for ranges, and nothing has been read. */
 bool sl_trace_check_unread(sl_trace *trace, sl_error *error);
 
+/* Lets `read` go through a trace that is unread, and leaves it unread, and with no new warnings. */
+bool sl_trace_rehearse(sl_trace *trace, bool (*read)(void *user, sl_error *error), void *user,
+                       sl_error *error);
+
 /* Before the first read, asks for no more than runs, ranges, and the types in `keep`, with no time
  * but the stamps' own. A selection depends on each event, so where there is one, all still come. */
 void sl_trace_abridge(sl_trace *trace, uint32_t keep);
@@ -134,6 +147,13 @@ bool sl_warn_of_gaps(sl_trace *trace, const sl_track *track, sl_error *error);
 
 /* At the end: fills in the sources' counts and adds the warnings. Fails if no packet was valid. */
 bool sl_trace_conclude(sl_trace *trace, sl_error *error);
+
+/* Whether the user has selected only a part of it. */
+static inline bool sl_trace_is_narrowed(const sl_trace *trace)
+{
+    return trace->left_out[SL_SOURCE_CORE] || trace->left_out[SL_SOURCE_SOFTWARE] ||
+           trace->left_out[SL_SOURCE_BUS] || sl_window_is_set(&trace->active[0]->window);
+}
 
 /* The tally of the selected events. */
 static inline const sl_tally *sl_track_tally(const sl_track *track)

@@ -269,6 +269,15 @@ static const char *unique_name(const builder *b, const sl_device *device)
     return device->name;
 }
 
+static sl_source_role role_of(const sl_device *device, const sl_decoder *decoder)
+{
+    if (device->binding || (decoder && decoder->bus))
+        return SL_SOURCE_BUS;
+    bool is_software =
+        decoder && !decoder->follows_code && !device->system && (!device->listed || !device->core);
+    return is_software ? SL_SOURCE_SOFTWARE : SL_SOURCE_CORE;
+}
+
 static bool add_track(builder *b, size_t index)
 {
     sl_trace *trace = b->trace;
@@ -285,6 +294,9 @@ static bool add_track(builder *b, size_t index)
                         .clock_hz = clock_hz_of(b, decoder)};
     if (!source.name)
         return false;
+    sl_source_role role = role_of(device, decoder);
+    if (!is_selected(options, &source) && !trace->left_out[role])
+        trace->left_out[role] = source.name;
     if (!is_selected(options, &source) ||
         (options->module && !sl_is_of_module(options->module, device, decoder)))
         return true;
@@ -300,6 +312,7 @@ static bool add_track(builder *b, size_t index)
     source.decoded = can_decode(b, index, source.bytes);
     *track =
         (sl_track){.source = source,
+                   .role = role,
                    .capture = b->capture,
                    .device = device,
                    .survey = survey,

@@ -28,6 +28,7 @@ times() {
     is "$(times story --before irq -n 1)" 400
     is "$(times story --before Start)" 100
     is "$(times story --before Start --nth 2 -n 1)" 350
+    is "$(answer . history story --before Start --nth last)" "$(answer . history story --before Start --nth 2)"
     is "$(times story --before 0x1002 -n 1)" 500
     is "$(times story --before 0x2000_1004 -n 1)" 300
     is "$(times story --before 0x8000_1002 -n 1)" 310

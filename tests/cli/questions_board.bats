@@ -36,6 +36,36 @@ line() {
     contains "$(said history run "${MARKERS[@]}" --before wait_for_ever)" simulated "loop, 64 turns:" "marker Done"
 }
 
+@test "a point may be a source line, or a place as answers write it" {
+    record ticks NONE
+    local odd at='[.before.nth, .cores[0].stack[0].line, .notes]'
+    odd=$(line odd)
+    is "$(answer "$at" history run --before "ticks.c:$odd")" "[1,$odd,[]]"
+    is "$(answer "$at" history run --before "questions/ticks.c:$odd" --nth last)" "[32,$odd,[]]"
+    is "$(answer "$at" history run --before "/src/ticks.c:$odd" --source-map "$PROGRAMS=/src")" "[1,$odd,[]]"
+    is "$(answer '.cores[0].stack[0].function_offset' history run --before odd+0x4)" 4
+    is "$(answer '.latencies[0].count' latency run --start "ticks.c:$odd" --end return:step)" 32
+    fails "the nearest lines that do are $((odd + 1)) and" history run --before "ticks.c:$((odd + 2))"
+    fails "the nearest name is ticks.c" history run --before "icks.c:$odd"
+    fails "does not occur" history run --before "ticks.c:$(line spin)"
+    local start=(configure --elf program.elf --set ETM0.Enable=true --set)
+    is "$(said "${start[@]}" "ETM0.Start At=ticks.c:$odd" | cut -d'#' -f1)" "$(said "${start[@]}" "ETM0.Start At=odd" | cut -d'#' -f1)"
+    refuses 1 "has no code" "${start[@]}" "ETM0.Start At=ticks.c:1"
+}
+
+@test "a line that is inlined twice counts twice, and a step lists the lines that ran" {
+    record inlined 0
+    contains "$(answer '[.before.nth, .notes[]] | join(" ")' history run --before "inlined.c:$(line body)" --nth last)" \
+        "2 the compiler has copied or split"
+    contains "$(said history run --before return:twice)" "inlined.c:$(line body), $(line between)" \
+        "inlined.c:$(line body), $(line last)"
+    # The STM has no stamps only because it has no events.
+    is "$(answer .notes history run --before return:twice)" "[]"
+    contains "$(answer '.notes[]' history run --before "inlined.c:$(line unrolled)" --nth last)" "several calls"
+    refuses 1 "starts at 2 places" configure --elf program.elf --set ETM0.Enable=true \
+        --set "ETM0.Start At=inlined.c:$(line body)"
+}
+
 @test "latency finds the slow call of a handler, and its line" {
     record ticks SLOW_HANDLER
     is "$(answer '.latencies[0] | [.name, .worst.nth, .worst.hottest.line, .max > 3 * .median_upper]' \
@@ -58,6 +88,13 @@ line() {
     record sharing 0
     is "$(answer '[.findings, ([.observations[] | select(.kind == "shared").subject] | sort)]' bus run)" \
         '[[],["atomic","ball","guarded","lock"]]'
+    for part in --address=guarded --direction=write; do
+        is "$(answer '[.findings, any(.notes[]; startswith("races are not"))]' bus run $part)" "[[],true]"
+    done
+    fails "--source leaves out bus monitors, such as DDDI1" bus run --source ETM1
+    fails "the selection may leave it out" bus run --master Core7
+    fails "--source leaves out cores, such as ETM0" history run --source STM --before main
+    contains "$(said bus run --source DDDI1 --source DDDI2 --who guarded)" "--source leaves out the instruction trace"
 }
 
 @test "nor are handshakes with plain loads and stores, until one is left out" {

@@ -22,7 +22,7 @@ NOINLINE static void even(void)
 
 NOINLINE static void odd(void)
 {
-    total += 1;
+    total += 1; /* odd */
 }
 
 NOINLINE static void wait_for_ever(void)

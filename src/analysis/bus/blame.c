@@ -13,6 +13,7 @@ enum { MAX_BLAMES = 256 };
 
 static const char untraced[] =
     "its core has no instruction trace at that time: 'ETM.Enable Trace=true' records it";
+static const char unselected[] = "--source leaves out the instruction trace of some cores";
 static const char untimed[] =
     "the core's trace has no timestamps on this clock: 'ETM.Timestamps=true' records them";
 
@@ -56,7 +57,7 @@ static const char *ask_witnesses(const sl_bus_review *review, const sl_touch *to
                                  sl_testimonies *testimonies)
 {
     const sl_trace *trace = review->lexicon.pass->trace;
-    const char *caveat = untraced;
+    const char *caveat = trace->left_out[SL_SOURCE_CORE] ? unselected : untraced;
     bool was_asked = false;
     for (size_t i = 0; i < review->source_count; i++) {
         const sl_witness *witness = &review->witnesses[i];

@@ -23,7 +23,8 @@ static void judge(sl_bus_review *review, const sl_queued *queued)
         return;
     sl_rules_take(review, touch);
     sl_heat_take(review, touch);
-    sl_races_take(review, touch);
+    if (!sl_selects_transfers(review))
+        sl_races_take(review, touch);
     if (review->onlooker.take)
         review->onlooker.take(review->onlooker.user, touch);
 }
@@ -199,8 +200,9 @@ static bool run(sl_bus_review *review, sl_error *error)
 {
     return sl_pass_run(&review->own_pass, error) &&
            (review->has_accesses ||
-            sl_fail(error, "%s: the trace has no bus events and no data trace; " SL_BUS_ADVICE,
-                    review->own_pass.trace->captures[0].path));
+            sl_fail(error, "%s: the trace has no bus events and no data trace; %s",
+                    review->own_pass.trace->captures[0].path,
+                    sl_advice_for(&review->lexicon, SL_SOURCE_BUS, SL_BUS_ADVICE)));
 }
 
 /* With a trace in place of a pass, it also runs. */

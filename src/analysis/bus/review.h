@@ -193,6 +193,11 @@ static inline bool sl_records_no_responses(const sl_port *port)
     return port->requests > 16 && !port->responses;
 }
 
+static inline bool sl_selects_transfers(const sl_bus_review *review)
+{
+    return review->lexicon.pass->trace->active[0]->window.filter;
+}
+
 static inline bool sl_has_stopped_clock(const sl_bus_review *review, size_t source)
 {
     return review->lexicon.pass->trace->tracks[source].has_stopped_clock;

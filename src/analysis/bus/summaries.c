@@ -196,13 +196,20 @@ void sl_review_add_notes(sl_bus_review *review)
                         "close; start the timestamp generator",
                         port->traffic->name);
     }
+    const char *const *left_out = lexicon->pass->trace->left_out;
+    if (left_out[SL_SOURCE_BUS])
+        sl_add_note(lexicon, "--source leaves out %s, so accesses may be missing",
+                    left_out[SL_SOURCE_BUS]);
+    if (sl_selects_transfers(review))
+        sl_add_note(lexicon, "races are not looked for under --address, --master or --direction, "
+                             "which hide the locks and flags");
     if (review->who.kinds && !review->dossiers[0]->finding.count)
         sl_add_note(lexicon, SL_UNSEEN_ADVICE);
     if (!review->memory_count && !review->who.kinds)
         sl_add_note(
             lexicon,
             "the capture has no memory map to hold accesses to; give one with --memory RANGE");
-    if (!has_latency && !review->who.kinds)
+    if (!has_latency && !review->who.kinds && !left_out[SL_SOURCE_BUS])
         sl_add_note(lexicon,
                     "to look for slow accesses, errors and congestion, " SL_REQUEST_ADVICE);
     warn_of_absent_master(lexicon, &review->who);

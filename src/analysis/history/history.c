@@ -90,7 +90,7 @@ static bool find_key(const sl_event *event, uint64_t *key)
 static void add_step(sl_history *history, const sl_tracker *core, const sl_event *event)
 {
     uint64_t key;
-    if (!find_key(event, &key))
+    if (history->only_counts || !find_key(event, &key))
         return;
     sl_lane *lane = lane_of_event(history, event);
     if (!lane)
@@ -129,7 +129,8 @@ static void copy_stacks(sl_history *history)
 
 static bool is_wanted_occurrence(sl_history *history)
 {
-    return ++history->occurrences == history->options.nth;
+    history->last_occurrence = ++history->occurrences;
+    return history->occurrences == history->options.nth;
 }
 
 static void stop(sl_history *history, const sl_tracker *core, sl_when when, sl_pc pc)
@@ -191,8 +192,10 @@ static void take_event(sl_consumer *self, const sl_tracker *core, const sl_event
     if (history->is_found || event->type == SL_EVENT_RANGE)
         return;
     bool is_point = sl_point_is_event(&history->point, event);
-    history->options.nth += is_point && history->skips_halts && is_halt(event);
-    if (is_point && is_wanted_occurrence(history)) {
+    if (is_point && history->skips_halts && is_halt(event)) {
+        history->occurrences++;
+        history->options.nth += !history->only_counts;
+    } else if (is_point && is_wanted_occurrence(history)) {
         stop_at_event(history, core, event);
         return;
     }
@@ -277,9 +280,10 @@ static void note_unrelated_sources(sl_history *history)
     sl_text *names = &history->lexicon.scratch;
     for (size_t i = 0; i < trace->track_count; i++) {
         const sl_track *track = &trace->tracks[i];
-        bool is_related = history->when.unit && track->feed.sink.tally.stamps.count &&
-                          track->domain == history->when.clock;
-        if (is_related || i == history->source || !track->feed.sink.tally.syncs ||
+        const sl_tally *tally = &track->feed.sink.tally;
+        bool is_related =
+            history->when.unit && tally->stamps.count && track->domain == history->when.clock;
+        if (is_related || i == history->source || !(tally->instructions || tally->records) ||
             history->has_shown[i])
             continue;
         sl_put(names, names->size ? ", " : "");
@@ -295,6 +299,10 @@ static void finish(sl_consumer *self)
 {
     sl_history *history = (sl_history *)self;
     uint64_t found = history->occurrences;
+    const sl_lexicon *lexicon = &history->lexicon;
+    if (history->only_counts)
+        return;
+    sl_point_add_notes(&history->point);
     if (history->point.kinds && !found)
         sl_point_fail_absent(&history->point, history->present, &history->pass.failure);
     else if (history->skips_halts && !history->is_found)
@@ -303,8 +311,10 @@ static void finish(sl_consumer *self)
             "the only exceptions in the trace are a debugger's halts; for the first, add --nth 1");
     else if (history->point.kinds && !history->is_found)
         sl_fail(&history->pass.failure,
-                "'%s' occurs %" PRIu64 " time%s in the trace, so there is no occurrence %" PRIu64,
-                history->point.text, found, sl_plural(found), history->options.nth);
+                "'%s' occurs %" PRIu64 " time%s in the trace, so there is no occurrence %" PRIu64
+                "%s%s",
+                history->point.text, found, sl_plural(found), history->options.nth,
+                lexicon->note_count ? "; " : "", lexicon->note_count ? lexicon->notes[0] : "");
     if (history->pass.failure.kind)
         return;
     if (history->point.kinds)
@@ -323,7 +333,7 @@ static bool begin(sl_history *history, sl_error *error)
     history->pass.trace->wants_ranges = history->pass.trace->code.region_count;
     sl_history_options *options = &history->options;
     bool is_end = !options->before || strcasecmp(options->before, "end") == 0;
-    bool is_any = !options->nth;
+    bool is_any = !options->nth || history->only_counts;
     options->count = options->count ? options->count : DEFAULT_COUNT;
     options->nth = options->nth ? options->nth : 1;
     if (options->count > MAX_COUNT)
@@ -335,6 +345,8 @@ static bool begin(sl_history *history, sl_error *error)
                           error) ||
         (!is_end && !sl_point_parse(&history->point, &history->lexicon, options->before, error)))
         return false;
+    if (history->point.line)
+        history->point.line->doubts = history->counted_doubts;
     history->has_shown = sl_arena_array(&history->lexicon.arena, history->pass.trace->track_count,
                                         sizeof(bool), error);
     if (!history->has_shown)
@@ -351,6 +363,29 @@ static bool begin(sl_history *history, sl_error *error)
     return sl_recent_init(&history->recent, options->count) || sl_fail_memory(error);
 }
 
+static bool run(sl_history *history, sl_trace *trace, sl_error *error)
+{
+    return sl_pass_begin(&history->pass, trace, error) && begin(history, error) &&
+           sl_pass_run(&history->pass, error);
+}
+
+/* Puts the number of the last occurrence in the options; or 0, and the real pass will say why. */
+static bool count_occurrences(void *user, sl_error *error)
+{
+    sl_history *history = user;
+    sl_history *counter = calloc(1, sizeof *counter);
+    if (!counter)
+        return sl_fail_memory(error);
+    counter->options = history->options;
+    counter->only_counts = true;
+    bool done = run(counter, history->pass.trace, error);
+    history->options.nth = counter->last_occurrence;
+    if (counter->point.line)
+        history->counted_doubts = counter->point.line->doubts;
+    sl_history_free(counter);
+    return done;
+}
+
 sl_history *sl_history_make(sl_trace *trace, const sl_history_options *options, sl_error *error)
 {
     sl_history *history = calloc(1, sizeof *history);
@@ -358,9 +393,11 @@ sl_history *sl_history_make(sl_trace *trace, const sl_history_options *options, 
         sl_fail_memory(error);
         return NULL;
     }
+    history->pass.trace = trace;
     if (SL_COPY_OPTIONS(&history->options, options, error) &&
-        sl_pass_begin(&history->pass, trace, error) && begin(history, error) &&
-        sl_pass_run(&history->pass, error))
+        (history->options.nth != SL_LAST_OCCURRENCE ||
+         sl_trace_rehearse(trace, count_occurrences, history, error)) &&
+        run(history, trace, error))
         return history;
     sl_history_free(history);
     return NULL;

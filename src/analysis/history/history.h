@@ -35,6 +35,9 @@ struct sl_history {
     sl_point point; /* of no kind for the end */
     uint64_t occurrences;
     bool skips_halts; /* a debugger's, where any exception was asked for and no occurrence */
+    bool only_counts; /* its occurrences, to find the last */
+    uint64_t last_occurrence;
+    sl_line_doubts counted_doubts;
     unsigned present; /* kinds of point */
     sl_recent recent;
     sl_spins spins;

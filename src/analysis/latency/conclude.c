@@ -101,8 +101,10 @@ static bool check_choices(sl_latency *latency, sl_error *error)
     if ((options->function || options->task ||
          (options->handler && !(latency->present & SL_POINT_EXCEPTION))) &&
         !(latency->present & SL_POINT_INSTRUCTION))
-        return sl_fail(error, "functions, handlers and tasks need instruction trace, and there is "
-                              "none; " SL_CORE_ADVICE);
+        return sl_fail(error,
+                       "functions, handlers and tasks need instruction trace, and there is "
+                       "none; %s",
+                       sl_advice_for(&latency->lexicon, SL_SOURCE_CORE, SL_CORE_ADVICE));
     if (options->function && !has_functions && strcmp(options->function, "all") == 0)
         return sl_fail(
             error,
@@ -115,7 +117,8 @@ static bool check_choices(sl_latency *latency, sl_error *error)
     if (options->task && !has_kinds(latency, SL_MEASURE_PREEMPTED, SL_MEASURE_YIELDED))
         return fail_no_task(latency, error);
     if (options->requests && !has_kinds(latency, SL_MEASURE_REQUEST, SL_MEASURE_REQUEST))
-        return sl_fail(error, "the trace has no request with a response; " SL_REQUEST_ADVICE);
+        return sl_fail(error, "the trace has no request with a response; %s",
+                       sl_advice_for(&latency->lexicon, SL_SOURCE_BUS, SL_REQUEST_ADVICE));
     return true;
 }
 
@@ -156,6 +159,9 @@ static void add_notes(sl_latency *latency)
 {
     sl_lexicon *lexicon = &latency->lexicon;
     bool has_time = false;
+    sl_point_add_notes(&latency->start);
+    if (latency->pair && strcmp(latency->start.text, latency->end.text) != 0)
+        sl_point_add_notes(&latency->end);
     for (size_t i = 0; i < latency->shown_count; i++)
         has_time |= latency->gauges[i]->time.unit != SL_UNIT_NONE;
     if (!latency->shown_count)
