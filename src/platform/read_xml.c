@@ -97,6 +97,20 @@ static void read_properties(sl_element *e, sl_component *c)
     c->note = sl_element_text(e, "note");
 }
 
+/* Setup goes by a trace unit's ID registers, and a capture by its kind, so they must agree. */
+static bool check_architecture(reader *r, const sl_component *c, const sl_xml *xml)
+{
+    enum { ID = 0x1E4, PFT = 3 }; /* ETMIDR and TRCIDR1 */
+    uint32_t id = sl_component_read(c, ID);
+    unsigned major = sl_bits(id, 11, 8);
+    sl_component_kind kind = major < PFT    ? SL_COMPONENT_ETM3
+                             : major == PFT ? SL_COMPONENT_PTM
+                                            : SL_COMPONENT_ETM4;
+    return c->kind > SL_COMPONENT_ETM4 || !id || c->kind == kind ||
+           sl_xml_fail(xml, r->error, "'%s' is of kind %s, but its ID registers say %s", c->name,
+                       sl_component_kind_name(c->kind), sl_component_kind_name(kind));
+}
+
 static bool read_component(reader *r, const sl_xml *xml)
 {
     sl_component *c = sl_platform_add_component(r->platform, r->error);
@@ -117,7 +131,8 @@ static bool read_component(reader *r, const sl_xml *xml)
     if (!c->has_registers && (part || sl_xml_child(xml, "register")))
         return sl_xml_fail(xml, r->error, "'%s' has registers, so it needs an address", c->name);
     return (!part || sl_part_apply(part, c, e.arena, r->error)) &&
-           sl_registers_read(c, xml, e.arena, r->error) && read_stimulus(r, c, xml);
+           sl_registers_read(c, xml, e.arena, r->error) && check_architecture(r, c, xml) &&
+           read_stimulus(r, c, xml);
 }
 
 static bool resolve(reader *r, const sl_xml *xml, const char *name, const sl_component **found)

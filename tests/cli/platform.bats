@@ -140,6 +140,7 @@ EOF
     refuses_chip "two components are named 'etm'" '<component name="etm" kind="other"/>'
     refuses_chip "both at 0x1000" '<component name="X" kind="stm" address="0x1000"/>'
     refuses_chip "both trace core 0" '<component name="X" kind="ptm" address="0" core="0"/>'
+    refuses_chip "'X' is of kind etm3, but its ID registers say ptm" '<component name="X" kind="etm3" address="0" part="cortex-a15-ptm"/>'
     refuses_chip "needs an address" '<component name="X" kind="stm"/>'
     refuses_chip "needs a buffer-size" '<component name="X" kind="etb" address="0"/>'
     refuses_chip "no kind 'fifo'; it takes etm3, " '<component name="X" kind="fifo"/>'
