@@ -95,7 +95,7 @@ void core_on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int s
                               role == ROLE_LOAD_EXCLUSIVE || role == ROLE_STORE_EXCLUSIVE};
     self->trap.address = address;
     self->trap.is_write = access.is_write;
-    if (!access.is_write && is_part_of_split(self, &access))
+    if (role == ROLE_ZEROES_BLOCK || (!access.is_write && is_part_of_split(self, &access)))
         return;
     /* Time must not pass between an exclusive store's comparison and its store. */
     if (role != ROLE_STORE_EXCLUSIVE || !access.is_write)
@@ -107,6 +107,23 @@ void core_on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int s
         self->cpu->idle_waits = 0;
     if (!self->cpu->aarch64)
         note_transfers(&self->step, &access);
+}
+
+/* Unicorn reports DC ZVA a byte at a time, and its probes of the block as further stores. */
+void core_note_zeroing(core *self, uint64_t address)
+{
+    enum { BLOCK = 64, BEAT = 8 };
+    const memory_area *area = area_at(self, address);
+    for (unsigned at = 0; area && area->bytes && at < BLOCK; at += BEAT) {
+        core_pay(self);
+        reach_ram(self, area,
+                  &(core_access){.address = address - address % BLOCK + at,
+                                 .size = BEAT,
+                                 .core = self->number,
+                                 .is_write = true,
+                                 .is_privileged = self->context.el > 0});
+    }
+    self->cpu->idle_waits = 0;
 }
 
 bool core_on_bad_access(uc_engine *engine, uc_mem_type type, uint64_t address, int size,

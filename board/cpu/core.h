@@ -115,6 +115,7 @@ void core_abandon(core *self);
 /* access.c */
 void core_on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int size, int64_t value,
                     void *context);
+void core_note_zeroing(core *self, uint64_t address);
 bool core_on_bad_access(uc_engine *engine, uc_mem_type type, uint64_t address, int size,
                         int64_t value, void *context);
 
@@ -124,7 +125,7 @@ void core_finish_trap(core *self, uc_err error);
 void core_take_exception(core *self, etm_cause cause);
 void core_prepare_return(core *self);
 
-/* firmware.c: an HVC, which has retired. */
+/* firmware.c: an HVC or SMC, which has retired. */
 void core_call_firmware(core *self);
 
 /* system.c */

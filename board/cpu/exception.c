@@ -220,11 +220,12 @@ static void abort_fetch(core *self)
     core_take_exception(self, ETM_INSTRUCTION_ABORT);
 }
 
-/* Unicorn leaves calls and hints to its host, in AArch32 by calling them invalid. */
+/* Unicorn leaves calls and hints to its host, in AArch32 by calling them invalid. It lacks the
+ * registers that start code tunes a core with. */
 static bool completes_by_trapping(const core *self, unsigned role)
 {
     return role == ROLE_SVC || role == ROLE_WFI || role == ROLE_WFE || role == ROLE_YIELD ||
-           (role == ROLE_HVC && self->context.el > 0);
+           ((role == ROLE_CALLS_FIRMWARE || role == ROLE_TUNES_CORE) && self->context.el > 0);
 }
 
 void core_finish_trap(core *self, uc_err error)
@@ -243,7 +244,7 @@ void core_finish_trap(core *self, uc_err error)
         core_retire_in_place(self);
         if (role == ROLE_SVC)
             core_take_exception(self, ETM_SVC);
-        else if (role == ROLE_HVC)
+        else if (role == ROLE_CALLS_FIRMWARE)
             core_call_firmware(self);
         else if (!self->cpu->aarch64)
             engine_set(self, UC_ARM_REG_CPSR, status_with_it_state(self));

@@ -11,13 +11,15 @@ typedef enum instruction_role {
     ROLE_SETS_STATUS, /* it may change the mode or the interrupt mask */
     ROLE_IT,
     ROLE_SVC,
-    ROLE_HVC,
+    ROLE_CALLS_FIRMWARE, /* HVC or SMC */
     ROLE_BREAKPOINT,
     ROLE_WFI,
     ROLE_WFE,
     ROLE_SEV,
     ROLE_SEVL,
     ROLE_YIELD,
+    ROLE_ZEROES_BLOCK,
+    ROLE_TUNES_CORE,   /* moves a Cortex-A57's own register, which reads as 0 */
     ROLE_READS_SYSTEM, /* one of the registers below */
     ROLE_WRITES_SYSTEM
 } instruction_role;

@@ -59,6 +59,18 @@ static void load_segment(board *self, Elf *elf, const GElf_Phdr *segment, const 
     place(self, segment->p_vaddr, segment, bytes, path);
 }
 
+/* A Linux compiler names a dynamic linker even in a program that has no use for one. */
+static bool needs_library(Elf *elf, const GElf_Phdr *dynamic)
+{
+    Elf_Data *entries =
+        elf_getdata_rawchunk(elf, (int64_t)dynamic->p_offset, dynamic->p_filesz, ELF_T_DYN);
+    GElf_Dyn entry;
+    for (int i = 0; gelf_getdyn(entries, i, &entry) && entry.d_tag != DT_NULL; i++)
+        if (entry.d_tag == DT_NEEDED)
+            return true;
+    return false;
+}
+
 static void load_segments(board *self, Elf *elf, const GElf_Ehdr *header, const char *path)
 {
     bool holds_entry = false;
@@ -66,8 +78,8 @@ static void load_segments(board *self, Elf *elf, const GElf_Ehdr *header, const 
         GElf_Phdr segment;
         if (!gelf_getphdr(elf, i, &segment))
             errx(EXIT_FAILURE, "%s is cut short or damaged: %s", path, elf_errmsg(-1));
-        if (segment.p_type == PT_INTERP)
-            errx(EXIT_FAILURE, "%s needs a dynamic linker; the board runs bare-metal programs",
+        if (segment.p_type == PT_DYNAMIC && needs_library(elf, &segment))
+            errx(EXIT_FAILURE, "%s needs shared libraries; the board runs bare-metal programs",
                  path);
         if (segment.p_type != PT_LOAD)
             continue;

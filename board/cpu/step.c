@@ -28,9 +28,16 @@ static bool decode_into(instruction *slot, core *self)
         return false;
     const uint8_t *bytes = area->bytes + (address - area->address);
     unsigned size = self->pc & 1 && !self->cpu->aarch64 ? sl_t32_size(sl_load16(bytes)) : 4;
-    if (address + size > area->address + area->size)
+    if (address + size <= area->address + area->size) {
+        *slot = instruction_decode(bytes, self->pc, self->cpu->aarch64);
+        return true;
+    }
+    /* Its halves are in two areas, so it cannot be watched in place, and is decoded each time. */
+    uint8_t whole[4];
+    if (!memory_read(self->board, address, whole, sizeof whole))
         return false;
-    *slot = instruction_decode(bytes, self->pc, self->cpu->aarch64);
+    *slot = instruction_decode(whole, self->pc, self->cpu->aarch64);
+    slot->bytes = NULL;
     return true;
 }
 
@@ -133,6 +140,13 @@ static void after_role(core *self, const instruction *done)
         break;
     case ROLE_WRITES_SYSTEM:
         core_write_system(self, done->system, self->moved);
+        break;
+    case ROLE_TUNES_CORE:
+        if (sl_bit(done->opcode, 21))
+            core_set(self, sl_bits(done->opcode, 4, 0), 0);
+        break;
+    case ROLE_ZEROES_BLOCK:
+        core_note_zeroing(self, core_get(self, sl_bits(done->opcode, 4, 0)));
         break;
     case ROLE_SEV:
         cpu_send_event(self->cpu);

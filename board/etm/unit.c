@@ -4,6 +4,8 @@
 #include "fabric/cti.h"
 #include "fabric/timestamp.h"
 
+#include <err.h>
+
 enum { OUTPUT_SIGNALS = (1 << SIGNAL_TIMESTAMP) - 1 };
 /* Packets wait for this many bytes, a flush, or the end of what is traced. The trace bus then rests
  * most of the time. */
@@ -333,6 +335,9 @@ void unit_drained(device *owner)
 
 void unit_start(etm *self)
 {
+    const sl_component *component = self->device->component;
+    if (component->core == SL_NO_CORE)
+        warnx("the platform gives %s no core, so it traces nothing", component->name);
     self->is_on = true;
     self->inputs = 0;
     self->stream = (etm_stream){.counted_cycles = self->cycles};

@@ -1,20 +1,25 @@
 """The cores: turns, interrupts, faults, limits, and the programs that they refuse."""
 
+import itertools
 import re
 
 from support import (
+    BUILD,
     ISAS,
     NAMES,
+    TARGETS,
     BoardTest,
     assemble,
     build,
     by_opencsd,
     by_sightline,
     decode,
+    link,
     of_type,
     on_board,
     platforms_for,
     record,
+    run,
     save,
     symbols,
 )
@@ -38,8 +43,8 @@ class Turns(BoardTest):
     def test_the_seed_alone_decides_the_schedule(self):
         runs = [self.counts("a64", seed) for seed in (1, 1, 2, 3)]
         self.assertEqual(runs[0], runs[1])
-        self.assertEqual([run[2] for run in runs], [1, 1, 2, 3])
-        self.assertGreater(len({run[0] for run in runs}), 1)
+        self.assertEqual([each[2] for each in runs], [1, 1, 2, 3])
+        self.assertGreater(len({each[0] for each in runs}), 1)
 
     def test_nested_interrupts_on_two_cores(self):
         for isa in ISAS:
@@ -120,6 +125,29 @@ class Endings(BoardTest):
         )
 
 
+class StartCode(BoardTest):
+    def test_firmware_answers_smc_too(self):
+        for isa, r, sizes in (("a64", "w", (4, 4)), ("a32", "r", (4, 4)), ("thumb", "r", (2, 4))):
+            text = "" if isa == "a64" else ".arch_extension sec;"
+            text += f"ldr {r}0, =0x84000006; smc #0; ldr {r}0, =0x84000008; smc #0"
+            ran = list(itertools.accumulate((0x40000000, *sizes, sizes[0])))
+            for platform in platforms_for(isa):
+                _, done = self.assert_traced(assemble(isa, text), platform, ran)
+                self.assertIn("the program exited", done.stderr)
+
+    def test_the_cores_own_registers_read_as_0(self):
+        text = "mov x2, #64; msr S3_1_C15_C2_1, x2; mrs x2, S3_1_C15_C2_1; add x2, x2, #3;"
+        done = on_board(assemble("a64", text + "ldr w1, =0x45584954;" + OFF["a64"]))
+        self.assertEqual(done.returncode, 3, done.stderr)
+
+    def test_zeroing_a_block_writes_each_byte_once(self):
+        log = next(NAMES)
+        elf = assemble("a64", "ldr x1, =0x48000047; dc zva, x1;" + OFF["a64"])
+        on_board(elf, f"--bus-log={log}")
+        writes = re.findall(r"request .* opcode=4 address=(\w+) size=(\d+)", log.read_text())
+        self.assertEqual(writes, [(hex(0x48000040 + at), "8") for at in range(0, 64, 8)])
+
+
 class Loading(BoardTest):
     def test_a_program_runs_wherever_it_is_linked(self):
         places = {"a64": (0, 0x09000000, 0x80080000, 0x80_8000_0000), "a32": (0x8000, 0xF0000000)}
@@ -132,6 +160,33 @@ class Loading(BoardTest):
     def test_there_is_ram_around_a_program_but_none_at_0(self):
         text = "mov sp, #0x8000; push {r0}; mov sp, #0x1000000; push {r0}; mov r0, #0; ldr r0, [r0]"
         self.assertIn("a load from 0x0,", on_board(assemble("a32", text, 0x8000)).stderr)
+
+    def test_an_instruction_across_the_end_of_another_segment(self):
+        """The page that two segments share is an area of RAM by itself."""
+        text = '.section .head, "a"; .word 1; .text; .syntax unified; .arch_extension virt\n'
+        text += ".global _start; .thumb_func; _start: nop; nop.w; nop.w;" + OFF["a32"]
+        script = save("SECTIONS { .head 0x40000ff4 : { *(.head) } .text : { *(.text) } }", ".ld")
+        elf = link("thumb", save(text, ".s"), "-T", script)
+        self.assert_traced(elf, "armv7", [0x40000FF8 + at for at in (0, 2, 6, 10, 12)])
+
+    def test_a_dynamic_linker_matters_only_with_libraries(self):
+        source = save(".global _start; _start:" + OFF["a64"], ".s")
+        code, library, alone, needy = (next(NAMES) for _ in range(4))
+        run("clang", *TARGETS["a64"], "-c", source, "-o", code)
+        run("ld.lld", "-shared", code, "-o", library)
+        run("ld.lld", "-pie", "--dynamic-linker=/lib/ld.so", code, "-o", alone)
+        run("ld.lld", "-pie", "--dynamic-linker=/lib/ld.so", code, library, "-o", needy)
+        self.assertEqual(on_board(alone).returncode, 0)
+        self.assertIn("needs shared libraries", on_board(needy).stderr)
+
+    def test_a_trace_unit_without_a_core_says_so(self):
+        text = """<platform name="p"><link from="E" to="B"/>
+            <component name="E" kind="etm4" address="0x1000" part="cortex-a53-etm"/>
+            <component name="B" kind="etb" address="0x2000" buffer-size="4096"/></platform>"""
+        options = ("--platform", save(text, ".xml"), "--set=E.Enable=true", "--target=board")
+        elf = assemble("a64", OFF["a64"])
+        done = run(BUILD / "sightline", "record", *options, "-o", next(NAMES), "--", elf)
+        self.assertIn("gives E no core", done.stderr)
 
     def test_what_is_no_program_for_this_board(self):
         elf = assemble("a64", "nop")
