@@ -1,4 +1,5 @@
 /* Trace lost: in the buffer, or to an overflow on the way there. */
+#include "base/ending.h"
 #include "doctor/case.h"
 
 #include <inttypes.h>
@@ -39,7 +40,7 @@ static void check_recorded_buffer(const sl_examination *c)
     bool is_full = recording->fill == SL_FILL_FULL;
     if (!is_full && recording->fill != SL_FILL_WRAPPED)
         return;
-    if (!is_full && recording->end && strcmp(recording->end, "trigger") == 0)
+    if (!is_full && sl_end_named(recording->end) == SL_END_TRIGGER)
         sl_remark(c->diagnosis, "the buffer wrapped before the trigger stopped it");
     else
         sl_add_evidence(c->diagnosis, is_full ? SL_CAUSE_BUFFER_FULL : SL_CAUSE_BUFFER_OVERWRITTEN,

@@ -1,5 +1,6 @@
 /* Nonsense, or no decode. Damage and wrong settings also contradict the image, and lead to
  * addresses where there is none, so the image is blamed last. */
+#include "base/ending.h"
 #include "capture/perf/perf.h"
 #include "doctor/case.h"
 
@@ -100,7 +101,7 @@ static void check_image(const sl_examination *c, const sl_case_source *source,
     uint64_t contradictions = tally->gaps[SL_GAP_IMAGE_MISMATCH].count;
     bool is_rare = contradictions && contradictions <= FEW_FAULTS &&
                    tally->instructions / contradictions >= INSTRUCTIONS_AROUND_A_RARE_FAULT;
-    bool ends_in_fault = c->recording->end && strcmp(c->recording->end, "fault") == 0;
+    bool ends_in_fault = sl_end_named(c->recording->end) == SL_END_FAULT;
     if (contradictions)
         sl_blame_warnings(c,
                           is_rare || contradictions <= FAULTS_FROM_ONE_DAMAGE * damage

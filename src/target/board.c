@@ -122,7 +122,7 @@ static bool run(void *self, uint64_t ns, uint64_t *elapsed, sl_run_end *end, sl_
         return false;
     *elapsed = b->reply.value;
     sl_set_board_end(end, b->reply.end, b->reply.exit_status);
-    if (end->cause > SL_END_FAILURE)
+    if (sl_is_crash(end->cause))
         snprintf(end->text, sizeof end->text, "%.*s", (int)sizeof end->text - 1, b->bytes);
     return true;
 }

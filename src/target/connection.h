@@ -2,24 +2,10 @@
 #ifndef SL_TARGET_CONNECTION_H
 #define SL_TARGET_CONNECTION_H
 
+#include "base/ending.h"
 #include "target/target.h"
 
 #include <sightline/target.h>
-
-typedef enum sl_end_cause {
-    SL_END_NONE, /* it is still running */
-    SL_END_EXIT,
-    SL_END_FAILURE, /* the program exited, and reported failure */
-    SL_END_FAULT,
-    SL_END_LIMIT,
-    SL_END_STUCK,
-    SL_END_TRIGGER,
-    SL_END_FULL,
-    SL_END_DURATION,
-    SL_END_INTERRUPT,
-    SL_END_COLLECT,
-    SL_END_CAUSES
-} sl_end_cause;
 
 typedef struct sl_run_end {
     sl_end_cause cause;

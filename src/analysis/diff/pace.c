@@ -2,6 +2,7 @@
  * loop after it is not. So a count is held to the pace of what goes on at the same time, which is
  * the ratio of the bad run's count to the good one's. */
 #include "analysis/diff/diff.h"
+#include "base/ending.h"
 
 #include <stdlib.h>
 
@@ -191,15 +192,14 @@ void sl_find_pacers(sl_diff *diff)
             diff->main_loop = diff->pacers[i];
 }
 
-static bool has_end(const sl_inventory *run, const char *word)
+static bool has_end(const sl_inventory *run, sl_end_cause cause)
 {
-    const char *end = sl_inventory_recording(run)->end;
-    return end && strcmp(end, word) == 0;
+    return sl_end_named(sl_inventory_recording(run)->end) == cause;
 }
 
 static bool was_stopped(const sl_inventory *run)
 {
-    return has_end(run, "duration") || has_end(run, "interrupt") ||
+    return has_end(run, SL_END_DURATION) || has_end(run, SL_END_INTERRUPT) ||
            sl_inventory_recording(run)->fill == SL_FILL_FULL;
 }
 
@@ -240,7 +240,7 @@ static bool is_too_late(const sl_diff *diff, const sl_inventory *run, const sl_t
         return stopped_before(&diff->bad, run, trait) || (loop && is_in_later_round(loop, trait));
     if (loop && trait->kind == SL_TRAIT_WAY && !diff->count && is_in_later_round(loop->twin, trait))
         return true;
-    return has_end(run, "exit") && stopped_before(&diff->good, run, trait) &&
+    return has_end(run, SL_END_EXIT) && stopped_before(&diff->good, run, trait) &&
            (!loop || trait->first > loop->twin->last);
 }
 
@@ -253,9 +253,9 @@ static bool is_too_early(const sl_inventory *run, const sl_inventory *other, con
 
 bool sl_ends_run(const sl_inventory *run, const sl_trait *exception)
 {
-    if (has_end(run, "limit") || has_end(run, "stuck"))
+    if (has_end(run, SL_END_LIMIT) || has_end(run, SL_END_STUCK))
         return strcmp(exception->name, "[Debug halt]") == 0;
-    return (has_end(run, "exit") || has_end(run, "failure")) &&
+    return (has_end(run, SL_END_EXIT) || has_end(run, SL_END_FAILURE)) &&
            strcmp(exception->name, "[Call]") == 0 && run->position - exception->first <= LAST_STEPS;
 }
 

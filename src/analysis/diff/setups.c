@@ -1,5 +1,6 @@
 /* How the runs were recorded and how they ended, and so what can be compared. */
 #include "analysis/diff/diff.h"
+#include "base/ending.h"
 
 #include <strings.h>
 
@@ -87,13 +88,6 @@ void sl_compare_setups(sl_diff *diff)
     note_limits(diff, &diff->bad);
 }
 
-static bool is_among(const char *word, const char *const *words)
-{
-    while (*words && strcmp(word, *words) != 0)
-        words++;
-    return *words;
-}
-
 static sl_difference end_of(sl_diff *diff)
 {
     sl_inventory *run = &diff->bad;
@@ -112,23 +106,21 @@ static sl_difference end_of(sl_diff *diff)
 /* Being stopped is no fault of a run's, unless the other had finished by then. */
 void sl_compare_ends(sl_diff *diff)
 {
-    static const char *const crashes[] = {"fault", "stuck", "limit", NULL};
     const sl_recording *good = sl_inventory_recording(&diff->good);
     const sl_recording *bad = sl_inventory_recording(&diff->bad);
     if (!good->end || !bad->end || strcmp(good->end, bad->end) == 0)
         return;
-    bool has_crashed = is_among(bad->end, crashes);
-    bool is_overdue = strcmp(good->end, "exit") == 0 && diff->count && sl_was_cut_off(&diff->bad) &&
+    sl_end_cause good_end = sl_end_named(good->end);
+    sl_end_cause bad_end = sl_end_named(bad->end);
+    bool is_overdue = good_end == SL_END_EXIT && diff->count && sl_was_cut_off(&diff->bad) &&
                       diff->bad.position > diff->good.position;
-    if (!has_crashed && !is_overdue && !is_among(good->end, crashes) &&
-        !is_among(bad->end, (const char *[]){"failure", "trigger", NULL}) &&
-        strcmp(good->end, "failure") != 0)
+    if (!is_overdue && !sl_is_programs_fault(good_end) && !sl_is_failed_run(bad_end))
         return;
     sl_difference end = end_of(diff);
     sl_put_format(diff->text, "in the bad run %s; in the good one, %s",
                   bad->end_text ? bad->end_text : bad->end,
                   good->end_text ? good->end_text : good->end);
-    sl_diff_add(diff, end, has_crashed ? SL_WEIGHT_CRASH : SL_WEIGHT_END);
+    sl_diff_add(diff, end, sl_is_crash(bad_end) ? SL_WEIGHT_CRASH : SL_WEIGHT_END);
 }
 
 static void compare_setting(sl_diff *diff, const char *name, const char *good, const char *bad)

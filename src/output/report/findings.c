@@ -1,4 +1,5 @@
 /* The sections in words: how far to trust the capture, and what stands out in it. */
+#include "base/ending.h"
 #include "output/answers/bus.h"
 #include "output/answers/recording.h"
 #include "output/answers/stats.h"
@@ -40,11 +41,7 @@ void sl_put_quality(sl_text *page, const sl_trace *trace, const sl_stats *stats)
 
 static bool has_failed(const sl_recording *recording)
 {
-    static const char *const ends[] = {"failure", "fault", "limit", "stuck"};
-    for (size_t i = 0; i < SL_COUNT(ends) && recording->end && recording->end_text; i++)
-        if (strcmp(recording->end, ends[i]) == 0)
-            return true;
-    return false;
+    return recording->end_text && sl_is_programs_fault(sl_end_named(recording->end));
 }
 
 /* These give how many there are. */

@@ -7,30 +7,9 @@
 
 enum { MAX_REGIONS = 128, MAX_NAMED_SOURCES = 4 };
 
-static const struct {
-    const char *word;
-    const char *text;
-} ends[SL_END_CAUSES] = {
-    [SL_END_EXIT] = {"exit", "the program exited"},
-    [SL_END_FAILURE] = {"failure", "the program failed"},
-    [SL_END_FAULT] = {"fault", "the program faulted"},
-    [SL_END_LIMIT] = {"limit", "the program reached the board's limit of instructions"},
-    [SL_END_STUCK] = {"stuck", "no core could go on"},
-    [SL_END_TRIGGER] = {"trigger", "a trigger stopped the buffer"},
-    [SL_END_FULL] = {"full", "the buffer filled up"},
-    [SL_END_DURATION] = {"duration", "the duration was over"},
-    [SL_END_INTERRUPT] = {"interrupt", "the user stopped it"},
-    [SL_END_COLLECT] = {"collect", "the trace was collected"},
-};
-
 const char *sl_end_text(const sl_run_end *end)
 {
-    return end->text[0] ? end->text : ends[end->cause].text;
-}
-
-bool sl_end_is_failure(const sl_run_end *end)
-{
-    return end->cause >= SL_END_FAILURE && end->cause <= SL_END_TRIGGER;
+    return end->text[0] ? end->text : sl_end_clause(end->cause);
 }
 
 static void put_fact(sl_text *text, const char *key, const char *value)
@@ -138,7 +117,7 @@ bool sl_session_save_facts(sl_session *session, sl_error *error)
     put_fact(&text, "platform", session->platform->name);
     if (session->options->repeats_until_failure)
         sl_put_format(&text, "run=%u\n", session->run + 1);
-    put_fact(&text, "end", ends[session->end.cause].word);
+    put_fact(&text, "end", sl_end_word(session->end.cause));
     put_fact(&text, "end_text", sl_end_text(&session->end));
     put_fact(&text, "sink", session->sink ? session->sink->name : NULL);
     sl_put_format(&text, "buffer_size=%" PRIu64 "\n", session->buffer_size);
@@ -182,23 +161,19 @@ static void put_sources(sl_text *text, const sl_session *session)
             sl_put_format(text, "%s%s", platform->components[i].name, --count ? ", " : "");
 }
 
-static bool is_programs_fault(sl_end_cause cause)
-{
-    return cause >= SL_END_FAILURE && cause <= SL_END_STUCK;
-}
-
 /* A program on the board ends by itself, so one that the user stopped has likely locked up. */
 static bool may_have_failed(const sl_session *session)
 {
-    return sl_end_is_failure(&session->end) || (session->end.cause == SL_END_INTERRUPT &&
-                                                session->connection.kind == &sl_board_connection);
+    return sl_is_failed_run(session->end.cause) ||
+           (session->end.cause == SL_END_INTERRUPT &&
+            session->connection.kind == &sl_board_connection);
 }
 
 static void warn(sl_session *session, const char *quoted_path)
 {
     const char *code;
     const char *caveat = sl_fill_caveat(session->fill, &code);
-    if (is_programs_fault(session->end.cause))
+    if (sl_is_programs_fault(session->end.cause))
         sl_report_warning(session->report, SL_NOWHERE, "program-failed", "%s; %s",
                           sl_end_text(&session->end),
                           session->fill == SL_FILL_FULL ? "the buffer was full by then"
@@ -237,7 +212,7 @@ void sl_session_summarise(sl_session *session, const char *path)
                   session->connection.is_simulated ? "simulated " : "");
     put_sources(&text, session);
     sl_put_format(&text, " in %s", name);
-    if (session->end.cause != SL_END_COLLECT && !is_programs_fault(session->end.cause))
+    if (session->end.cause != SL_END_COLLECT && !sl_is_programs_fault(session->end.cause))
         sl_put_format(&text, "; it ended when %s", sl_end_text(&session->end));
     sl_report_note(session->report, "saved", "%s", sl_text_string(&text));
     if (session->bytes)

@@ -139,7 +139,7 @@ static bool run_and_save(sl_session *session, const char *good, sl_error *error)
 {
     bool has_run = sl_session_run(session, error);
     sl_session_pair_clocks(session);
-    bool is_kept = !good || sl_end_is_failure(&session->end);
+    bool is_kept = !good || sl_is_failed_run(session->end.cause);
     if (has_run && good && session->end.cause == SL_END_INTERRUPT && session->run) {
         sl_snapshot_end(&session->writer, false, error);
         if (session->driver->inspect(session, error))
@@ -161,14 +161,14 @@ static bool run_and_save(sl_session *session, const char *good, sl_error *error)
 static void conclude_repeating(sl_session *session, const char *good)
 {
     unsigned run = session->run;
-    if (sl_end_is_failure(&session->end) && session->connection.kind == &sl_board_connection)
+    if (sl_is_failed_run(session->end.cause) && session->connection.kind == &sl_board_connection)
         sl_report_note(session->report, "seed", "--board seed=%" PRIu64 " repeats the failure",
                        session->seed);
-    if (sl_end_is_failure(&session->end) && run)
+    if (sl_is_failed_run(session->end.cause) && run)
         sl_report_note(session->report, "repeated",
                        "run %u failed; the last good one is in %s, for 'sightline diff'", run + 1,
                        good);
-    else if (sl_end_is_failure(&session->end))
+    else if (sl_is_failed_run(session->end.cause))
         sl_report_note(session->report, "repeated",
                        "the first run failed, so there is no good one");
     else
@@ -192,8 +192,8 @@ static bool record_once(const sl_plan *plan, const sl_record_options *options, u
                 start(&session, error);
     done =
         done ? run_and_save(&session, good, error) : sl_snapshot_end(&session.writer, false, error);
-    *is_last = !good || sl_end_is_failure(&session.end) || session.end.cause == SL_END_INTERRUPT ||
-               run + UINT64_C(1) == options->max_runs;
+    *is_last = !good || sl_is_failed_run(session.end.cause) ||
+               session.end.cause == SL_END_INTERRUPT || run + UINT64_C(1) == options->max_runs;
     if (done && good && *is_last)
         conclude_repeating(&session, good);
     if (done && *is_last)

@@ -117,8 +117,6 @@ void sl_session_pair_clocks(sl_session *session);
 bool sl_session_save_facts(sl_session *session, sl_error *error);
 void sl_session_summarise(sl_session *session, const char *path);
 const char *sl_end_text(const sl_run_end *end);
-/* Whether it is what --repeat-until-fail waits for. */
-bool sl_end_is_failure(const sl_run_end *end);
 
 /* dumped_code.c */
 bool sl_session_save_dumped_code(sl_session *session, sl_error *error);
