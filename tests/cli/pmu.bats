@@ -81,6 +81,7 @@ load pmu
 }
 
 @test "intervals follow each other and add up, and perf reads their record" {
+    refuses 2 "both the table and the record" pmu stat --record counts.data -o ./counts.data true
     sightline pmu stat --json -I 10 --record counts.data -e '{task-clock,faults}' -o counts.json \
         ./work faults 200 spin 40 faults 300
     jq -e '.intervals as $i | ($i | length) > 1 and $i[1:] == ($i[1:] | sort_by(.start_ns)) and
@@ -190,6 +191,7 @@ load pmu
     jq -e ".$place | any(.name == \"cycles\")" list.json
     [ "$(sightline pmu list --json '*or-faults' | jq -c '[.events[].name]')" = '["minor-faults","major-faults"]' ]
     refuses 1 "no event matches 'zzz'" pmu list zzz
+    jq -e '.events[0].can_sample and (.pmus[] | select(.name == "software") | .of_cores == false)' list.json
 }
 
 @test "check shows the kernel's settings, and a rate that follows from the cost" {

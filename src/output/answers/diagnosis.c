@@ -59,8 +59,8 @@ static void put_json(sl_text *text, const sl_diagnosis *diagnosis)
 bool sl_write_diagnosis(const sl_diagnosis *diagnosis, sl_format format, sl_destination to,
                         sl_error *error)
 {
-    if (format != SL_FORMAT_TEXT && format != SL_FORMAT_JSON)
-        return sl_fail_as(error, SL_ERROR_USAGE, "a diagnosis is written as text or JSON");
+    if (!sl_check_text_or_json(format, error))
+        return false;
     sl_text text = {0};
     (format == SL_FORMAT_JSON ? put_json : put_text)(&text, diagnosis);
     const sl_files *inputs =

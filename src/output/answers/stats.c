@@ -216,8 +216,8 @@ static void put_json(const sl_trace *trace, const sl_stats *stats, sl_text *text
 
 bool sl_write_stats(sl_trace *trace, sl_format format, sl_destination to, sl_error *error)
 {
-    if (format != SL_FORMAT_TEXT && format != SL_FORMAT_JSON)
-        return sl_fail_as(error, SL_ERROR_USAGE, "stats cannot be written in this format");
+    if (!sl_check_text_or_json(format, error))
+        return false;
     sl_outfile out;
     if (!sl_destination_open(&out, (const sl_files *[]){&trace->files, NULL}, to, error))
         return false;

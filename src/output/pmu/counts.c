@@ -5,6 +5,10 @@
 #include "output/table.h"
 #include "pmu/count.h"
 
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
 typedef const sl_count *(*count_source)(const sl_counting *, size_t);
 
 static double seconds(uint64_t ns)
@@ -187,16 +191,33 @@ static bool finish_record(sl_counting *counting, sl_error *error)
     return true;
 }
 
+static bool stat_folder(const char *path, struct stat *status)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(sl_base_name(path) - path), path);
+    return stat(folder, status) == 0;
+}
+
+/* Neither file need exist yet. */
+static bool is_same_place(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return strcmp(sl_base_name(a), sl_base_name(b)) == 0 && stat_folder(a, &first) &&
+           stat_folder(b, &second) && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 bool sl_write_counts(sl_counting *counting, sl_format format, sl_destination to, sl_error *error)
 {
     const char *path = counting->session.kernel.options.record_path;
-    if (format != SL_FORMAT_TEXT && format != SL_FORMAT_JSON)
-        return sl_fail_as(error, SL_ERROR_USAGE, "counts are written as text or JSON");
+    if (!sl_check_text_or_json(format, error))
+        return false;
     if (counting->session.is_started)
         return sl_fail_as(error, SL_ERROR_USAGE, "the counting has already begun");
     if (!path)
         return write_table(counting, format == SL_FORMAT_JSON, to, error);
-    if (to.path && strcmp(to.path, path) == 0)
+    if (to.path && is_same_place(to.path, path))
         return sl_fail_as(error, SL_ERROR_USAGE, "%s cannot be both the table and the record",
                           path);
     sl_outfile record;

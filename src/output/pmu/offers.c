@@ -79,7 +79,7 @@ static void put_text(sl_text *text, const sl_pmu_list *list)
             add_offer_row(&table, offer);
     }
     sl_table_finish(&table, text);
-    if (!list->patterns && list->session.kernel.unit_count)
+    if (!list->pattern_count && list->session.kernel.unit_count)
         put_units_text(text, &list->session.kernel);
     if (refused)
         sl_put(text, text->size ? "\nNot available:\n" : "Not available:\n");
@@ -104,7 +104,7 @@ static void put_offers_json(sl_text *text, const sl_pmu_list *list, const char *
         } else {
             sl_json_string_member(text, "meaning", offer->meaning);
             sl_json_bool_member(text, "tried", offer->is_tried);
-            sl_json_bool_member(text, "samples", offer->can_sample);
+            sl_json_bool_member(text, "can_sample", offer->can_sample);
             sl_json_bool_member(text, "user_only", offer->is_user_only);
             sl_json_string_member(text, "only_on", offer->only_on);
         }
@@ -126,13 +126,9 @@ static void put_json(sl_text *text, const sl_pmu_list *list)
         sl_json_string_member(text, "name", unit->name);
         sl_json_number_member(text, "type", unit->type);
         sl_json_string_member(text, "cpus", unit->cpu_list);
-        sl_json_bool_member(text, "core", unit->is_core);
-        sl_put(text, ",\"terms\":[");
-        for (const char *const *term = unit->terms; *term; term++) {
-            sl_put(text, term == unit->terms ? "" : ",");
-            sl_json_string(text, *term);
-        }
-        sl_put(text, "]}");
+        sl_json_bool_member(text, "of_cores", unit->is_core);
+        sl_json_strings_member(text, "terms", unit->terms, SIZE_MAX);
+        sl_put_char(text, '}');
     }
     sl_put(text, "]}\n");
 }
@@ -140,8 +136,8 @@ static void put_json(sl_text *text, const sl_pmu_list *list)
 bool sl_write_pmu_list(const sl_pmu_list *list, sl_format format, sl_destination to,
                        sl_error *error)
 {
-    if (format != SL_FORMAT_TEXT && format != SL_FORMAT_JSON)
-        return sl_fail_as(error, SL_ERROR_USAGE, "a list of events is written as text or JSON");
+    if (!sl_check_text_or_json(format, error))
+        return false;
     sl_text text = {0};
     (format == SL_FORMAT_JSON ? put_json : put_text)(&text, list);
     return sl_write_whole(&text, (const sl_files *[]){NULL}, to, error);

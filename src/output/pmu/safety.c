@@ -165,8 +165,8 @@ static void put_json(sl_text *text, const sl_pmu_check *check)
 bool sl_write_pmu_check(const sl_pmu_check *check, sl_format format, sl_destination to,
                         sl_error *error)
 {
-    if (format != SL_FORMAT_TEXT && format != SL_FORMAT_JSON)
-        return sl_fail_as(error, SL_ERROR_USAGE, "a check is written as text or JSON");
+    if (!sl_check_text_or_json(format, error))
+        return false;
     sl_text text = {0};
     (format == SL_FORMAT_JSON ? put_json : put_text)(&text, check);
     return sl_write_whole(&text, (const sl_files *[]){NULL}, to, error);

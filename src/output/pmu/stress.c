@@ -72,8 +72,8 @@ static void put_json(sl_text *text, const sl_stress_result *result)
 
 bool sl_write_stress(const sl_stress *stress, sl_format format, sl_destination to, sl_error *error)
 {
-    if (format != SL_FORMAT_TEXT && format != SL_FORMAT_JSON)
-        return sl_fail_as(error, SL_ERROR_USAGE, "a stress run is written as text or JSON");
+    if (!sl_check_text_or_json(format, error))
+        return false;
     sl_text text = {0};
     (format == SL_FORMAT_JSON ? put_json : put_text)(&text, sl_stress_result_of(stress));
     return sl_write_whole(&text, (const sl_files *[]){NULL}, to, error);

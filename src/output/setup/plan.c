@@ -163,8 +163,8 @@ static bool put_json_with_registers(sl_text *text, const sl_plan *plan, sl_error
 
 bool sl_write_plan(const sl_plan *plan, sl_format format, sl_destination to, sl_error *error)
 {
-    if (format != SL_FORMAT_TEXT && format != SL_FORMAT_JSON)
-        return sl_fail_as(error, SL_ERROR_USAGE, "a plan is written as text or JSON");
+    if (!sl_check_text_or_json(format, error))
+        return false;
     if (sl_plan_problem_at(plan, 0))
         return sl_fail(error, "%s", sl_plan_problem_at(plan, 0));
     sl_text text = {0};
