@@ -157,18 +157,12 @@ bool sl_write_history(const sl_history *history, sl_format format, sl_destinatio
                       sl_error *error)
 {
     const sl_trace *trace = history->pass.trace;
-    sl_describer describer = {.trace = trace,
-                              .locator = {.code = &trace->code,
-                                          .source_maps = trace->locator.source_maps,
-                                          .source_map_count = trace->locator.source_map_count}};
-    if (!sl_check_text_or_json(format, error) ||
-        !(describer.disassembler = sl_disassembler_new(error)))
+    sl_describer describer;
+    if (!sl_check_text_or_json(format, error) || !sl_describer_open(&describer, trace, true, error))
         return false;
     sl_text text = {0};
     (format == SL_FORMAT_JSON ? put_json : put_text)(&text, history, &describer);
-    text.failed |= describer.scratch.failed;
-    sl_disassembler_free(describer.disassembler);
-    sl_locator_free(&describer.locator);
-    sl_text_free(&describer.scratch);
+    text.failed |= sl_describer_has_failed(&describer);
+    sl_describer_close(&describer);
     return sl_write_answer(&text, trace, to, error);
 }

@@ -35,13 +35,8 @@ sl_formatter *sl_formatter_new(const sl_trace *trace, const sl_style *style, sl_
         return NULL;
     }
     formatter->style = style;
-    formatter->describer =
-        (sl_describer){.trace = trace,
-                       .locator = {.code = &trace->code,
-                                   .source_maps = trace->locator.source_maps,
-                                   .source_map_count = trace->locator.source_map_count}};
-    if (trace->detail != SL_DETAIL_INSTRUCTIONS ||
-        (formatter->describer.disassembler = sl_disassembler_new(error)))
+    if (sl_describer_open(&formatter->describer, trace, trace->detail == SL_DETAIL_INSTRUCTIONS,
+                          error))
         return formatter;
     free(formatter);
     return NULL;
@@ -51,11 +46,7 @@ void sl_formatter_free(sl_formatter *formatter)
 {
     if (!formatter)
         return;
-    sl_disassembler_free(formatter->describer.disassembler);
-    sl_locator_free(&formatter->describer.locator);
-    sl_text_free(&formatter->describer.scratch);
-    sl_text_free(&formatter->describer.long_bytes);
-    sl_text_free(&formatter->describer.others);
+    sl_describer_close(&formatter->describer);
     sl_text_free(&formatter->head);
     sl_text_free(&formatter->tail);
     sl_text_free(&formatter->store);
@@ -121,8 +112,6 @@ void sl_format_events(sl_formatter *formatter, const sl_event *events, size_t co
             formatter->style->body(&formatter->describer, event, text);
         sl_put_bytes(text, formatter->tail.bytes, formatter->tail.size);
     }
-    const sl_describer *describer = &formatter->describer;
     text->failed |= formatter->head.failed || formatter->tail.failed || formatter->store.failed ||
-                    describer->scratch.failed || describer->others.failed ||
-                    describer->long_bytes.failed || describer->locator.mapped_path.failed;
+                    sl_describer_has_failed(&formatter->describer);
 }

@@ -17,6 +17,11 @@ typedef struct sl_describer {
     sl_text others;     /* the last cell of a row */
 } sl_describer;
 
+bool sl_describer_open(sl_describer *describer, const sl_trace *trace, bool has_instructions,
+                       sl_error *error);
+bool sl_describer_has_failed(const sl_describer *describer); /* for want of memory */
+void sl_describer_close(sl_describer *describer);
+
 typedef struct sl_style {
     void (*heading)(sl_text *text); /* or NULL */
     void (*ends)(const sl_track *track, const sl_event *event, sl_text *head, sl_text *tail);
