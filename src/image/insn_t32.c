@@ -108,6 +108,8 @@ sl_insn sl_classify_t32(uint32_t opcode, uint64_t address)
     if ((opcode & 0xFFD0FFFF) == 0xE810C000 || (opcode & 0xFFD0FFFF) == 0xE990C000) /* RFE */
         return indirect(SL_BRANCH_EXCEPTION_RETURN);
     uint32_t base = sl_bits(opcode, 19, 16);
+    if ((opcode & 0xFFF00FF0) == 0xFB500F10) /* BXAUT */
+        return return_if(base == LR);
     bool is_ldm = (opcode & 0xFFD08000) == 0xE8908000 || (opcode & 0xFFD08000) == 0xE9108000;
     bool is_ldr = (opcode & 0xFF70F000) == 0xF850F000;
     if ((is_ldm && base != PC /* which is CLRM */) || is_ldr)

@@ -127,7 +127,8 @@ static sl_operand step_atomic(sl_known_registers *registers, uint32_t opcode)
 {
     sl_operand operand =
         transfer_at(base_of(registers, opcode), true, 1U << sl_bits(opcode, 31, 30), 1);
-    operand.writes = operand.is_atomic = true;
+    operand.is_ordered = (opcode & 0x3FFFFC00) == 0x38BFC000; /* LDAPR, which only loads */
+    operand.writes = operand.is_atomic = !operand.is_ordered;
     sl_known_set(registers, opcode & 31, false, unknown);
     return operand;
 }

@@ -3,6 +3,7 @@
 #include "base/bits.h"
 #include "dice.h"
 #include "image/insn.h"
+#include "image/operands.h"
 #include "script/system.h"
 #include "unit_test.h"
 
@@ -266,6 +267,23 @@ static void newer_a64_branches(void **state)
     assert_int_equal(backward.jump, -4);
 }
 
+/* The encodings of these two tests are llvm-mc's. */
+static void bxaut_branches_and_autg_does_not(void **state)
+{
+    (void)state;
+    assert_int_equal(sl_classify_t32(0xFB5ECF1D, 0).branch, SL_BRANCH_RETURN);
+    assert_int_equal(sl_classify_t32(0xFB521F13, 0).branch, SL_BRANCH_INDIRECT_JUMP);
+    assert_int_equal(sl_classify_t32(0xFB521F03, 0).branch, SL_BRANCH_NONE);
+}
+
+static void ldapr_only_loads(void **state)
+{
+    (void)state;
+    sl_instruction ldapr = sl_instruction_of(0, 0xB8BFC020, SL_ISA_A64);
+    sl_operand operand = sl_step_operands(&(sl_known_registers){0}, &ldapr, NULL, 0);
+    assert_true(operand.reads && operand.is_ordered && !operand.writes && !operand.is_atomic);
+}
+
 static void blx_to_a32_counts_from_a_word_boundary(void **state)
 {
     (void)state;
@@ -308,6 +326,8 @@ int main(void)
         {"t32", check, NULL, NULL, &subjects[2]},
         {"t32 of the M profile", check, NULL, NULL, &subjects[3]},
         cmocka_unit_test(newer_a64_branches),
+        cmocka_unit_test(bxaut_branches_and_autg_does_not),
+        cmocka_unit_test(ldapr_only_loads),
         cmocka_unit_test(blx_to_a32_counts_from_a_word_boundary),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
