@@ -186,11 +186,3 @@ const sl_function *sl_function_of_vector(sl_functions *functions, sl_error *erro
         .name = "[vector]", .address = SL_NO_ADDRESS, .kind = SL_FUNCTION_NAMELESS};
     return intern(functions, &wanted, 0, error);
 }
-
-bool sl_code_has_symbols(const sl_code *code)
-{
-    for (size_t i = 0; i < code->elf_count; i++)
-        if (code->elves[i]->symbols.count)
-            return true;
-    return false;
-}

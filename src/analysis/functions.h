@@ -97,8 +97,6 @@ static inline bool sl_namesakes_include(const sl_namesakes *namesakes, const sl_
     return false;
 }
 
-bool sl_code_has_symbols(const sl_code *code);
-
 /* What to tell a user whose trace has none. */
 #define SL_NOTHING_FOLLOWED \
     "No instruction could be followed: the warnings say why, and --elf FILE gives missing code.\n"

@@ -13,6 +13,14 @@ void sl_code_free(sl_code *code)
     sl_arena_free(&code->arena);
 }
 
+bool sl_code_has_symbols(const sl_code *code)
+{
+    for (size_t i = 0; i < code->elf_count; i++)
+        if (code->elves[i]->symbols.count)
+            return true;
+    return false;
+}
+
 bool sl_code_add_core(sl_code *code, unsigned family, sl_error *error)
 {
     if (code->core_count == SL_MAX_CORES)

@@ -53,6 +53,7 @@ typedef struct sl_code {
 } sl_code;
 
 void sl_code_free(sl_code *code);
+bool sl_code_has_symbols(const sl_code *code);
 bool sl_code_add_core(sl_code *code, unsigned family, sl_error *error);
 bool sl_code_add_region(sl_code *code, const sl_region *region, sl_error *error);
 /* The cores from `first_core` to the last one run `system`. */

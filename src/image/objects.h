@@ -11,8 +11,8 @@ typedef struct sl_object {
     bool is_code;
 } sl_object;
 
-/* Zeroed, it is empty. */
 typedef struct sl_objects {
+    const sl_code *code;
     sl_object *items; /* by address */
     size_t count;
     uint64_t largest; /* size of a variable */
@@ -20,6 +20,11 @@ typedef struct sl_objects {
 
 /* The list is in the arena, and its names last as long as the code. */
 bool sl_objects_read(sl_objects *objects, const sl_code *code, sl_arena *arena, sl_error *error);
+
+/* The list above leaves out the files of a perf.data, which each process may map elsewhere. This
+ * one has a single name, at each of its addresses in those. */
+bool sl_objects_read_mapped(sl_objects *objects, const sl_code *code, const char *name,
+                            sl_arena *arena, sl_error *error);
 
 /* The next with this name after `previous`, which is NULL at first. */
 const sl_object *sl_object_named(const sl_objects *objects, const char *name,

@@ -8,11 +8,16 @@ enum { LONGEST_RANGE = 1024 };
 
 static bool fail_unknown(const sl_objects *objects, const char *name, sl_error *error)
 {
-    if (!objects->count)
+    const sl_code *code = objects->code;
+    if (!objects->count && !sl_code_has_symbols(code))
         return sl_fail(error, "the trace has no symbols to find '%s' in; " SL_SYMBOL_ADVICE, name);
     sl_suggestions nearest = {.typed = name};
     for (size_t i = 0; i < objects->count; i++)
         sl_suggest(&nearest, objects->items[i].name);
+    for (size_t i = 0; i < code->elf_count; i++)
+        for (size_t j = 0; j < code->elves[i]->symbols.count; j++)
+            if (strcmp(code->elves[i]->symbols.items[j].name, name) != 0)
+                sl_suggest(&nearest, code->elves[i]->symbols.items[j].name);
     sl_text advice = {0};
     sl_put_suggestions(&advice, &nearest);
     sl_fail(error, "there is no symbol '%s'%s", name, sl_text_string(&advice));
@@ -23,6 +28,21 @@ static bool fail_unknown(const sl_objects *objects, const char *name, sl_error *
 static uint64_t translate(const sl_range_names *names, uint64_t address, bool is_symbol)
 {
     return names->translate ? names->translate(names->user, address, is_symbol) : address;
+}
+
+static bool find_symbol(const sl_range_names *names, const sl_objects *objects, const char *name,
+                        sl_interval *term, sl_error *error)
+{
+    const sl_object *object = sl_object_named(objects, name, NULL);
+    if (!object)
+        return fail_unknown(names->objects, name, error);
+    for (const sl_object *other = object; other; other = sl_object_named(objects, name, other))
+        if (other->address != object->address)
+            return sl_fail(error, "'%s' is at both 0x%jx and 0x%jx; give the address", name,
+                           (uintmax_t)object->address, (uintmax_t)other->address);
+    uint64_t address = translate(names, object->address, true);
+    *term = (sl_interval){address, address + SL_MAX(object->size, 1) - 1};
+    return true;
 }
 
 static bool parse_term(const sl_range_names *names, const char *text, sl_interval *term,
@@ -37,17 +57,13 @@ static bool parse_term(const sl_range_names *names, const char *text, sl_interva
     if (!text[0] || strchr("-0123456789", text[0]))
         return sl_fail_as(error, SL_ERROR_USAGE,
                           "'%s' is not a decimal or 0x number of up to 64 bits", text);
-    const sl_object *object = sl_object_named(names->objects, text, NULL);
-    if (!object)
-        return fail_unknown(names->objects, text, error);
-    for (const sl_object *other = object; other;
-         other = sl_object_named(names->objects, text, other))
-        if (other->address != object->address)
-            return sl_fail(error, "'%s' is at both 0x%jx and 0x%jx; give the address", text,
-                           (uintmax_t)object->address, (uintmax_t)other->address);
-    address = translate(names, object->address, true);
-    *term = (sl_interval){address, address + SL_MAX(object->size, 1) - 1};
-    return true;
+    sl_arena scratch = {0};
+    sl_objects found = *names->objects;
+    bool done = (sl_object_named(&found, text, NULL) ||
+                 sl_objects_read_mapped(&found, found.code, text, &scratch, error)) &&
+                find_symbol(names, &found, text, term, error);
+    sl_arena_free(&scratch);
+    return done;
 }
 
 bool sl_parse_range(const sl_range_names *names, const char *text, sl_interval *addresses,

@@ -93,8 +93,9 @@ static bool push(sl_system *system, const sl_mapping **chain, sl_mapping mapping
     if (!added)
         return false;
     mapping.older = *chain;
+    mapping.next = system->mappings;
     *added = mapping;
-    *chain = added;
+    *chain = system->mappings = added;
     return true;
 }
 

@@ -22,6 +22,7 @@ typedef struct sl_absence {
 
 typedef struct sl_mapping {
     const struct sl_mapping *older;
+    const struct sl_mapping *next; /* among all of the system's */
     uint64_t size; /* from the region's address; the region itself can be shorter, or empty */
     sl_region region;
     const sl_region *parts; /* of a module, in place of the region */
@@ -48,6 +49,7 @@ typedef struct sl_system {
     bool tid_is_in_vmid;
     unsigned tid_shift;
     const sl_mapping *kernel;
+    const sl_mapping *mappings; /* all of them */
     sl_absence *absences;
     struct sl_epoch *epochs;
     size_t epoch_count;

@@ -21,6 +21,15 @@ static void warn_of_vectors(sl_trace *trace, const sl_track *track)
             track->source.name, count, sl_plural(count));
 }
 
+static void warn_of_uncut_ranges(sl_trace *trace, const sl_track *track)
+{
+    if (track->window.has_uncut_range)
+        sl_warn(&trace->warnings, "image-missing",
+                "%s: a T32 range cannot be cut without its code, so those at the edges of the "
+                "selection are kept whole; add the code with --elf or --image",
+                track->source.name);
+}
+
 /* Then a source that has only stamps of 0 sent them all as the count began. */
 static bool clock_moves_elsewhere(const sl_trace *trace, const sl_track *track)
 {
@@ -129,11 +138,13 @@ static void explain_emptiness(sl_trace *trace)
                      tally->gaps[SL_GAP_IMAGE_MISSING].count +
                      tally->gaps[SL_GAP_IMAGE_MISMATCH].count;
     }
-    if (trace->active[0]->window.filter && !selected)
+    const sl_window *window = &trace->active[0]->window;
+    if (window->filter && !selected)
         sl_warn(&trace->warnings, "empty",
-                "nothing has the address, master and direction asked for; an event that does not "
-                "give one of them, as in a terse mode, is not selected by it");
-    else if (sl_window_is_set(&trace->active[0]->window) && !selected)
+                "nothing%s has the address, master and direction asked for; an event that does "
+                "not give one of them, as in a terse mode, is not selected by it",
+                window->from.unit || window->to.unit ? " between --from and --to" : "");
+    else if (sl_window_is_set(window) && !selected)
         sl_warn(&trace->warnings, "empty",
                 "nothing lies between --from and --to; without them, "
                 "stats shows each source's extent");
@@ -194,6 +205,7 @@ bool sl_trace_conclude(sl_trace *trace, sl_error *error)
         if (!sl_warn_of_gaps(trace, track, error))
             return false;
         warn_of_vectors(trace, track);
+        warn_of_uncut_ranges(trace, track);
         warn_of_clock(trace, track);
         sl_warn_of_poor_fit(trace, track);
         has_packets |= track->feed.sink.tally.syncs != 0;

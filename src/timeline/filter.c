@@ -1,6 +1,7 @@
 #include "timeline/filter.h"
 
 #include "base/bits.h"
+#include "event/dwt.h"
 #include "image/range.h"
 
 #include <strings.h>
@@ -36,6 +37,17 @@ bool sl_filter_make(sl_transfer_filter *filter, const sl_options *options, const
     return filter->addresses;
 }
 
+/* A DWT sends the parts of an access in packets of their own, so the questions keep them all. */
+static transfer part_of_transfer(const sl_itm *dwt)
+{
+    sl_dwt_kind kind = sl_dwt_kind_of(dwt);
+    if (kind == SL_DWT_DATA_VALUE)
+        return (transfer){.access = sl_dwt_is_write(dwt) ? SL_ACCESS_WRITE : SL_ACCESS_READ};
+    bool is_address =
+        kind == SL_DWT_PC_SAMPLE || kind == SL_DWT_DATA_PC || kind == SL_DWT_DATA_ADDRESS;
+    return (transfer){dwt->data, .has_address = is_address && dwt->size == 4};
+}
+
 static transfer transfer_of(const sl_event *event)
 {
     const sl_bus_event *bus = &event->bus;
@@ -58,6 +70,8 @@ static transfer transfer_of(const sl_event *event)
         return (transfer){event->instruction.address, .has_address = true};
     case SL_EVENT_SAMPLE:
         return (transfer){event->sample.address, .has_address = event->sample.has_address};
+    case SL_EVENT_DWT:
+        return part_of_transfer(&event->dwt);
     default:
         return (transfer){0};
     }

@@ -44,6 +44,13 @@ static bool is_recorded_build(const sl_elf *elf, const uint8_t *id)
     return !sl_has_build_id(id) || (size && memcmp(elf->build_id, id, size) == 0 && fits(id, size));
 }
 
+static bool ran_on_arm(const sl_perf_system *recorded)
+{
+    const char *machine = recorded->machine ? recorded->machine : "";
+    return recorded->has_trace || strncmp(machine, "arm", 3) == 0 ||
+           strncmp(machine, "aarch64", 7) == 0;
+}
+
 static sl_elf *open_usable(const sl_finder *finder, const char *path, sl_error *why_not)
 {
     const sl_file *file = sl_files_map(finder->files, path, why_not);
@@ -52,12 +59,12 @@ static sl_elf *open_usable(const sl_finder *finder, const char *path, sl_error *
         return NULL;
     }
     sl_elf *elf = file ? sl_code_open_elf(finder->code, file, why_not) : NULL;
-    /* Samples only need names, and those can be of any machine. */
-    if (!elf || !finder->recorded->has_trace)
+    /* Samples can be of any machine; but with no build ID, the host's file must not name them. */
+    if (!elf || !ran_on_arm(finder->recorded))
         return elf;
     if (!sl_elf_check_is_arm(elf, why_not))
         return NULL;
-    if (elf->code_section_count || !elf->has_sections)
+    if (!finder->recorded->has_trace || elf->code_section_count || !elf->has_sections)
         return elf;
     sl_fail(why_not, "%s: holds debug information, and no code", path);
     return NULL;

@@ -1,4 +1,5 @@
 /* Merging the tracks by time. An event's place is the earliest it can have happened. */
+#include "capture/listing/listing.h"
 #include "event/time.h"
 #include "timeline/trace.h"
 
@@ -118,6 +119,9 @@ bool sl_merge_start(sl_trace *trace, sl_error *error)
         sl_track *track = trace->active[i];
         const sl_window *window = &track->window;
         track->key.order = trace->brief ? SL_ORDER_BY_NS : SL_ORDER_APART;
+        /* A first line with no time must not hold back the others. */
+        if (!trace->brief && track->device->listed && track->device->listed->has_times)
+            track->key.order = track->source.clock_hz ? SL_ORDER_BY_NS : SL_ORDER_BY_TICKS;
         track->is_selecting = true;
         bool uses_time =
             sl_window_uses(window, SL_UNIT_NS) || sl_window_uses(window, SL_UNIT_TICKS);

@@ -4,6 +4,7 @@
 
 #include <sightline/trace.h>
 
+#include <ctype.h>
 #include <stdio.h>
 #include <strings.h>
 
@@ -53,6 +54,8 @@ bool sl_parse_position(const char *text, sl_position *position, sl_error *error)
         size -= suffix;
         while (size && text[size - 1] == ' ')
             size--;
+        if (size && isalpha((unsigned char)text[size - 1]) && !strpbrk(text, "xX"))
+            break; /* another word that ends alike, such as "instructions" */
         char number[64];
         snprintf(number, sizeof number, "%.*s", (int)size, text);
         position->unit = units[i].unit;

@@ -57,19 +57,33 @@ static uint64_t address_after(const sl_code *code, const sl_event *event, uint64
     return address;
 }
 
+/* Only the code tells the size of each T32 instruction, and a listing may come without it. */
+static bool must_stay_whole(sl_window *window, const sl_event *event)
+{
+    bool must = window->is_listing &&
+                address_after(window->code, event, event->range.count) != event->range.end;
+    window->has_uncut_range |= must;
+    return must;
+}
+
 /* False where nothing is left. */
-static bool cut_range(const sl_window *window, sl_event *event)
+static bool cut_range(sl_window *window, sl_event *event)
 {
     sl_range *range = &event->range;
     uint64_t first = window->instructions;
-    if (window->to.unit == SL_UNIT_INSTRUCTIONS && window->to.value - first < range->count) {
+    bool cuts_end =
+        window->to.unit == SL_UNIT_INSTRUCTIONS && window->to.value - first < range->count;
+    bool cuts_start = window->from.unit == SL_UNIT_INSTRUCTIONS && window->from.value > first;
+    if ((cuts_end || cuts_start) && must_stay_whole(window, event))
+        return true;
+    if (cuts_end) {
         range->count = window->to.value - first;
         range->end = address_after(window->code, event, range->count);
         range->branch = SL_BRANCH_NONE;
         range->taken = false;
         event->bus.message = NULL; /* a listing's line no longer describes it */
     }
-    if (window->from.unit == SL_UNIT_INSTRUCTIONS && window->from.value > first) {
+    if (cuts_start) {
         uint64_t skipped = SL_MIN(window->from.value - first, range->count);
         range->start = address_after(window->code, event, skipped);
         range->count -= skipped;
@@ -79,10 +93,14 @@ static bool cut_range(const sl_window *window, sl_event *event)
 }
 
 /* Leaves the instructions of a range that lie between the filter's addresses. */
-static bool cut_to_addresses(const sl_window *window, sl_event *event)
+static bool cut_to_addresses(sl_window *window, sl_event *event)
 {
     const sl_transfer_filter *filter = window->filter;
     sl_range *range = &event->range;
+    if ((range->start >= filter->range.low && range->end - 1 <= filter->range.high) ||
+        must_stay_whole(window, event))
+        return true;
+    event->bus.message = NULL;
     for (; range->count && range->start < filter->range.low; range->count--)
         range->start = address_after(window->code, event, 1);
     sl_event rest = *event;
@@ -96,7 +114,7 @@ static bool cut_to_addresses(const sl_window *window, sl_event *event)
     return range->count;
 }
 
-static bool passes_filter(const sl_window *window, sl_event *event)
+static bool passes_filter(sl_window *window, sl_event *event)
 {
     const sl_transfer_filter *filter = window->filter;
     if (!filter)
@@ -104,7 +122,7 @@ static bool passes_filter(const sl_window *window, sl_event *event)
     if (event->type == SL_EVENT_GAP)
         return window->has_transfers || filter->keeps_others || !filter->master_count;
     return sl_filter_passes(filter, event) &&
-           (event->type != SL_EVENT_RANGE || filter->keeps_others || window->is_listing ||
+           (event->type != SL_EVENT_RANGE || filter->keeps_others ||
             cut_to_addresses(window, event));
 }
 

@@ -17,7 +17,8 @@ typedef struct sl_window {
     uint64_t instructions;            /* so far, selected or not */
     uint64_t cycles;
     uint64_t selected;
-    sl_tally tally; /* of the selected events */
+    bool has_uncut_range; /* one that reaches past the selection, for want of code */
+    sl_tally tally;       /* of the selected events */
 } sl_window;
 
 static inline bool sl_window_uses(const sl_window *window, sl_unit unit)

@@ -132,6 +132,32 @@ class Reading(Case):
                 self.assertEqual(listed.splitlines(), [LINES[i] for i in kept])
                 self.assertEqual("[empty]" in self.warnings, not kept)
 
+    def test_a_first_line_without_a_time_does_not_set_its_source_apart(self):
+        text = lines("unknown, DDDI1, Read, Size: 1") + TEXT
+        self.assertEqual(self.listed(text), text)
+
+    def test_values_are_read_in_any_letter_case(self):
+        text = lines(
+            "1 ns, ETM, Core0, Context: el1 NON-SECURE aarch64",
+            "2 ns, ITM, DWT: Exception, Number: 15, Action: ENTER",
+        )
+        self.assertEqual(
+            pick(self.decode(self.write("l.txt", text)), "type", "el", "aarch64", "port"),
+            [("context", 1, True, None), ("dwt", None, None, 1)],
+        )
+
+    def test_a_range_is_cut_to_the_selection_or_else_a_warning_says_why_not(self):
+        text = lines("1 ns, ETM, Core0, PC: 0x0000_1000, End: 0x0000_1010, Instructions: {}")
+        cut = lines("1 ns, ETM, Core0, PC: 0x0000_1000, End: 0x0000_1008, Instructions: 2")
+        for options in ["--to", "2insns"], ["--address", "0x1000+8"]:
+            self.assertEqual(self.listed(text.format(4), options=[*options, "--strict"]), cut)
+            self.assertEqual(self.listed(text.format(6), options=options), text.format(6))
+            self.assertIn("cannot be cut without its code", self.warnings)
+
+    def test_an_empty_selection_names_all_that_narrows_it(self):
+        self.listed(TEXT, options=["--direction", "write", "--from", "1023456790ns"])
+        self.assertIn("nothing between --from and --to has", self.warnings)
+
     def test_the_questions_take_it_without_code(self):
         path = self.write("l.txt", TEXT)
         self.assertEqual(

@@ -174,6 +174,8 @@ END
  DWT: data-value, Comparator: 1, Read, Data: 0x01" ]
     [ "$(events '.[6] | [.port, .data, .kind, .comparator, .write, .value]' itm)" = \
         '[19,"0x78","data-value",1,true,"0x78"]' ]
+    [ "$(events 'map(.kind)' itm --address 0x8000_0010+8)" = '["pc-sample","data-pc"]' ]
+    [ "$(events 'map(.value)' itm --direction write)" = '["0x78"]' ]
 }
 
 @test "noise does not pass for trace" {

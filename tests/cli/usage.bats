@@ -57,6 +57,7 @@ load common
     refuses 2 "goes with --target" doctor --platform armv7
     refuses 2 "unknown option '--format'" stats demo --format json
     refuses 2 "needs a unit" decode demo --from 12
+    refuses 2 "needs a unit" decode demo --from 12instructions
     refuses 2 "later than" decode demo --from 2ms --to 1ms
     refuses 2 "FILE@ADDRESS" decode demo --image demo/program.elf
     refuses 2 "above 0" decode demo --threads 0

@@ -78,6 +78,7 @@ class Recording:
         self.now = 1000
         self.per_thread = False
         self.clock_data = b""
+        self.machine = b""
 
     def fields(self, order, pid=PID, tid=None, cpu=0, time=None, event=0, ip=0, period=0):
         self.now += 1000
@@ -198,7 +199,8 @@ class Recording:
         attrs = b"".join(self.attr(i) + words(104 + 8 * i, 8) for i in range(count))
         data = b"".join(self.records)
         start = 104 + len(ids) + len(attrs)
-        features = {2: b"".join(self.build_ids), 12: self.event_names() if self.names else b""}
+        features = {2: b"".join(self.build_ids), 6: self.machine}
+        features[12] = self.event_names() if self.names else b""
         features[29] = self.clock_data
         features = {bit: body for bit, body in features.items() if body}
         table, bodies = b"", b""

@@ -2,8 +2,8 @@
 
 import random
 
-from builder import ADDR, CPU, GUEST, ID, IP, PID, STREAM_ID, TID, Recording
-from support import AT, Case
+from builder import ADDR, CPU, GUEST, ID, IP, PID, STREAM_ID, TID, Recording, halves
+from support import AT, MODULE, MODULE_AT, Case
 
 
 class Samples(Case):
@@ -68,8 +68,25 @@ class Samples(Case):
         recording.sample(AT + 1)
         recording.sample(AT + 1, mode=GUEST)
         self.assertEqual(self.story(recording), ["three", None])
+        recording.machine = halves(8) + b"aarch64\0"
+        self.assertEqual(self.story(recording), [None, None])
+        self.assertIn("not for Arm", self.stderr)
 
     def test_the_clock_is_perfs_whatever_the_traces_frequency(self):
         recording = Recording()
         recording.sample(1, time=5000)
         self.assertEqual(self.events(recording, "--clock-hz=1000")[0]["time"], 5000)
+
+    def test_an_address_may_be_a_symbol_of_a_mapped_file(self):
+        self.program("three", 3)
+        self.assemble("m.ko", MODULE.format(4096))
+        recording = Recording()
+        recording.kernel_mmap("/m.ko", MODULE_AT)
+        recording.mmap("/three", AT)
+        for address in AT + 8, AT + 12, MODULE_AT + 0x1000, MODULE_AT + 0x1040:
+            recording.sample(address)
+        for name in "three", "two":
+            self.assertEqual(self.story(recording, "--address", name), [name])
+        recording.mmap("/three", 2 * AT, pid=PID + 1)
+        for name, complaint in ("three", b"is at both"), ("thre", b"three"):
+            self.assertIn(complaint, self.sightline(recording, "decode", "--address", name).stderr)

@@ -2,12 +2,12 @@
 #include "capture/perf/reader.h"
 
 /* perf's HEADER_*. */
-enum { BUILD_ID = 2, OSRELEASE = 4, EVENT_DESC = 12, DIR_FORMAT = 24, CLOCK_DATA = 29 };
+enum { BUILD_ID = 2, OSRELEASE = 4, ARCH = 6, EVENT_DESC = 12, DIR_FORMAT = 24, CLOCK_DATA = 29 };
 
 bool sl_perf_uses_feature(uint64_t feature)
 {
-    return feature == BUILD_ID || feature == OSRELEASE || feature == EVENT_DESC ||
-           feature == DIR_FORMAT || feature == CLOCK_DATA;
+    return feature == BUILD_ID || feature == OSRELEASE || feature == ARCH ||
+           feature == EVENT_DESC || feature == DIR_FORMAT || feature == CLOCK_DATA;
 }
 
 /* Leaves `string` as it is where the field is empty or cut off. */
@@ -55,6 +55,8 @@ bool sl_perf_read_feature(sl_perf_reader *reader, uint64_t feature, sl_fields *f
         return read_build_ids(reader, fields);
     case OSRELEASE:
         return take_string(reader, fields, &reader->system->release);
+    case ARCH:
+        return take_string(reader, fields, &reader->system->machine);
     case EVENT_DESC:
         return read_event_names(reader, fields);
     case CLOCK_DATA:

@@ -46,6 +46,7 @@ typedef struct sl_perf_system {
     sl_change *changes; /* by moment */
     size_t change_count;
     const char *release; /* the kernel's, or NULL */
+    const char *machine; /* as uname gives it, or NULL */
     const char **event_names;
     sl_perf_caller *callers;
     size_t caller_count;

@@ -154,14 +154,14 @@ static bool read_context(sl_event *event, const sl_message *line)
     sl_context *context = &event->context;
     uint64_t number;
     context->has_el =
-        strncmp(text, "EL", 2) == 0 && text[2] >= '0' && text[2] <= '3' && text[3] == ' ';
+        strncasecmp(text, "EL", 2) == 0 && text[2] >= '0' && text[2] <= '3' && text[3] == ' ';
     context->el = context->has_el ? (uint8_t)(text[2] - '0') : 0;
     text += context->has_el ? 4 : 0;
     while (context->security <= SL_REALM &&
-           strncmp(text, sl_security_name(context->security),
-                   strlen(sl_security_name(context->security))) != 0)
+           strncasecmp(text, sl_security_name(context->security),
+                       strlen(sl_security_name(context->security))) != 0)
         context->security++;
-    context->aarch64 = strstr(text, "AArch64");
+    context->aarch64 = strcasestr(text, "AArch64");
     context->has_context_id = find_number(line, "contextid", &number);
     context->context_id = (uint32_t)number;
     context->has_vmid = find_number(line, "vmid", &number);
@@ -298,8 +298,10 @@ static bool read_dwt(sl_event *event, const sl_message *line)
     for (size_t i = 0; i < SL_COUNT(candidates); i++) {
         sl_dwt_kind kind = sl_dwt_kind_of(&candidates[i]);
         event->dwt = candidates[i];
-        if (kind != SL_DWT_RESERVED && strcmp(text_of(line, "dwt"), sl_dwt_kind_name(kind)) == 0 &&
-            (kind != SL_DWT_EXCEPTION || strcmp(action, sl_dwt_exception_action(&event->dwt)) == 0))
+        if (kind != SL_DWT_RESERVED &&
+            strcasecmp(text_of(line, "dwt"), sl_dwt_kind_name(kind)) == 0 &&
+            (kind != SL_DWT_EXCEPTION ||
+             strcasecmp(action, sl_dwt_exception_action(&event->dwt)) == 0))
             return true;
     }
     return false;
