@@ -123,7 +123,7 @@ static bool read_state(sl_diagnosis *diagnosis, sl_state *state, const sl_target
         return sl_fail_as(error, SL_ERROR_USAGE,
                           "cannot read the registers of the target '%s'; use board, devmem, sysfs "
                           "or openocd:HOST:PORT",
-                          target->name);
+                          target->name ? target->name : "log");
     sl_connection connection = {0};
     sl_connection_request request = {target, state->platform->path, NULL};
     bool done = sl_connection_open(&connection, &request, error) &&

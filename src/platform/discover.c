@@ -139,6 +139,8 @@ static bool discover(sl_platform *found, const sl_target_options *target, const 
     if (!SL_COPY_OPTIONS(&own, target, error))
         return false;
     target = &own;
+    if (!target->name)
+        return sl_fail_as(error, SL_ERROR_USAGE, "discovery needs the name of a target");
     const sl_file *source = given ? given->files.first : NULL;
     sl_error is_a_pipe;
     /* So that no output replaces the given platform's file. */

@@ -10,6 +10,10 @@ static bool check_options(const sl_options *options, sl_error *error)
     const char *fault = NULL;
     if (!options->capture_count)
         fault = "no capture was given";
+    else if (options->detail > SL_DETAIL_PACKETS || options->direction > SL_ACCESS_WRITE ||
+             SL_MAX(options->from.unit, options->to.unit) > SL_UNIT_INSTRUCTIONS)
+        return sl_fail_as(error, SL_ERROR_USAGE, "version %s has no such detail, direction or unit",
+                          sl_version());
     else if (options->threads > SL_MAX_THREADS)
         return sl_fail_as(error, SL_ERROR_USAGE, "more than %d threads, the limit", SL_MAX_THREADS);
     else if (options->clock_hz > SL_MAX_CLOCK_HZ)

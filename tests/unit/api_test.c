@@ -49,6 +49,25 @@ static void options_may_be_of_an_older_or_a_newer_program(void **state)
     assert_int_equal(error.kind, SL_ERROR_USAGE);
 }
 
+static void a_later_versions_value_is_refused(void **state)
+{
+    sl_options options = {sizeof options, captures, 1, .to = {SL_UNIT_INSTRUCTIONS + 1, 5}};
+    assert_false(opens(&options));
+    assert_non_null(strstr(error.message, "has no such"));
+    sl_latency_options latency = {.size = sizeof latency, .unit = SL_UNIT_INSTRUCTIONS + 1};
+    assert_null(sl_latency_make(*state, &latency, &error));
+    assert_non_null(strstr(error.message, "has no such"));
+}
+
+static void a_spent_trace_or_a_nameless_target_is_a_usage_error(void **state)
+{
+    assert_true(sl_skim(*state, &error));
+    assert_false(sl_write_events(*state, SL_FORMAT_TEXT, (sl_destination){NULL, -1}, &error));
+    assert_int_equal(error.kind, SL_ERROR_USAGE);
+    assert_null(sl_platform_discover(NULL, NULL, &error));
+    assert_non_null(strstr(error.message, "name of a target"));
+}
+
 static void a_capture_says_how_it_was_made(void **state)
 {
     const sl_capture_facts *facts = sl_capture_at(*state, 0);
@@ -126,6 +145,8 @@ int main(void)
 #define ON_TRACE(test) cmocka_unit_test_setup_teardown(test, open_trace, close_trace)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(options_may_be_of_an_older_or_a_newer_program),
+        ON_TRACE(a_later_versions_value_is_refused),
+        ON_TRACE(a_spent_trace_or_a_nameless_target_is_a_usage_error),
         ON_TRACE(a_capture_says_how_it_was_made),
         ON_TRACE(the_files_and_lines_of_coverage_add_up_to_its_total),
         ON_TRACE(the_programs_locale_changes_no_output),

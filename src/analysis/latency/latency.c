@@ -175,6 +175,8 @@ static bool begin(sl_latency *latency, sl_pass *pass, sl_error *error)
 {
     sl_latency_options *options = &latency->options;
     sl_error no_such_function;
+    if (options->unit > SL_UNIT_INSTRUCTIONS)
+        return sl_fail_as(error, SL_ERROR_USAGE, "version %s has no such unit", sl_version());
     latency->is_overview = !options->function && !options->handler && !options->task &&
                            !options->requests && !options->start && !options->end;
     if (latency->is_overview) {

@@ -147,6 +147,8 @@ bool sl_write_events(sl_trace *trace, sl_format format, sl_destination to, sl_er
                                              [SL_FORMAT_CSV] = &sl_csv_style};
     if ((size_t)format >= SL_COUNT(styles))
         return sl_fail_as(error, SL_ERROR_USAGE, "events cannot be written in this format");
+    if (trace->state == SL_TRACE_ENDED)
+        return sl_fail_as(error, SL_ERROR_USAGE, "the trace was read to its end; open it again");
     writer w = {.trace = trace};
     if (!sl_destination_open(&w.out, (const sl_files *[]){&trace->files, NULL}, to, error))
         return false;
