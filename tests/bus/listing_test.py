@@ -88,6 +88,13 @@ class Reading(Case):
         )
         self.sightline("decode", self.folder / "0.txt", "--strict", status=3)
 
+    def test_an_unknown_gap_or_an_impossible_range_is_a_gap(self):
+        for fields in ("Gap: eclipse", "PC: 0x1000, End: 0x1004, Instructions: 9"):
+            path = self.write("l.txt", lines(f"5 ns, ETM, Core0, {fields}"))
+            done = self.sightline("decode", "--format=jsonl", path)
+            self.assertIn('"cause":"bad-packet"', done.stdout)
+            self.assertIn("[bad-packet]", done.stderr)
+
     def test_a_listing_with_no_readable_line_fails(self):
         path = self.write("l.txt", lines("1.5 parsecs, DDDI1, Read, Address: 0x0"))
         self.assertIn("line 1", self.sightline("decode", path, status=1).stderr)

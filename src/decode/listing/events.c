@@ -1,4 +1,4 @@
-/* Which event a line stands for. Its first field tells, as output/listing.c writes them. */
+/* Which event a line stands for. Its first field tells, as output/events/text.c writes them. */
 #include "decode/listing/listing.h"
 #include "event/context.h"
 #include "event/dwt.h"
@@ -106,7 +106,9 @@ static bool read_gap(sl_event *event, const sl_message *line)
         gap->unit = SL_LOST_INSTRUCTIONS;
     else
         gap->lost = number_of(line, "branches");
-    return gap->cause < SL_GAP_CAUSES;
+    if (gap->cause == SL_GAP_CAUSES)
+        gap->cause = SL_GAP_BAD_PACKET;
+    return true;
 }
 
 static bool read_code(sl_event *event, const sl_message *line)
@@ -127,7 +129,11 @@ static bool read_code(sl_event *event, const sl_message *line)
         range.branch = SL_BRANCH_JUMP;
     event->range = range;
     uint64_t size = range.end - range.start;
-    return range.count && range.count <= size / 2 && size <= 4 * range.count && size <= UINT32_MAX;
+    if (!range.count || range.count > size / 2 || size > 4 * range.count || size > UINT32_MAX) {
+        event->type = SL_EVENT_GAP;
+        event->gap = (sl_gap){.cause = SL_GAP_BAD_PACKET};
+    }
+    return true;
 }
 
 static bool read_unknown_path(sl_event *event, const sl_message *line)
