@@ -1,9 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- HiSilicon's PCIe Tune and Trace device, as Linux's Documentation/trace/hisi-ptt.rst draws it: TLP
      headers in entries of 4 or 8 little-endian words. That page does not say what an entry's time
-     counts, so it is shown as entry_time, and the events have no time. -->
+     counts, so it is shown as entry_time, and the events have no time. Nothing marks a 4-word entry, so
+     headers are held to PCIe's rules: a malformed TLP counts as damage. -->
 <description name="hisi-ptt" event="pcie" chip="Kunpeng 930" frames="false">
-  <framing kind="packed" align="16"/>
+  <framing kind="packed" align="16" realign="true"/>
   <idle bytes="00000000 00000000 00000000 00000000"/>
 
   <!-- Fmt and Type together. -->
@@ -58,11 +59,16 @@
     </word>
     <use group="rest-of-header"/>
     <if field="prefix_word" is-not="0"><set name="prefix" value="prefix_word" show="hex"/></if>
-    <skip width="32"/>
+    <skip width="32" is="0"/>
     <field name="entry_time" width="32"/>
+    <set name="follows_8dw" value="1" show="no"/>
   </message>
 
   <message name="4dw">
+    <!-- A trace has entries of one size. -->
+    <set name="follows_8dw" value="0" delta="add" show="no"/>
+    <require field="follows_8dw" is="0"/>
+    <set name="follows_8dw" value="0"/>
     <set name="tlp" label="TLP" value="first_word[31:25]" enum="tlp" show="name"/>
     <set name="fmt" value="first_word[31:30]"/>
     <set name="tlp_type" label="TLP Type" value="first_word[29:25]"/>
@@ -81,6 +87,7 @@
     <set name="words" value="words[9:0] + 1"/>
     <switch field="tlp">
       <case is="0x00, 0x01, 0x02, 0x20, 0x21, 0x40, 0x42, 0x4C..0x4E, 0x5B, 0x60, 0x6C..0x6E, 0x7B">
+        <if field="tlp" is="IORd, IOWr"><require field="words" is="1"/></if>
         <use group="request"/>
         <use group="address"/>
       </case>
@@ -90,6 +97,7 @@
           <field name="completer" bits="31:16" show="id"/>
           <field name="register_word" bits="11:2" show="no"/>
         </word>
+        <require field="words" is="1"/>
         <set name="register" value="register_word * 4" show="id"/>
         <skip width="32"/>
       </case>
@@ -98,8 +106,11 @@
         <set name="kind" value="other"/>
         <word width="32">
           <field name="master" bits="31:16"/>
-          <field name="message_code" bits="7:0" show="id"/>
+          <field name="message_code" bits="7:0" show="id" is="0..0x7F"/>
         </word>
+        <!-- Only a vendor's message has more than a few words of data. -->
+        <if field="tlp" is="Msg"><require field="length" is="0"/></if>
+        <if field="message_code" is-not="0x7E, 0x7F"><require field="length" is="0..4"/></if>
         <field name="word2" width="32" show="hex"/>
         <field name="word3" width="32" show="hex"/>
       </case>
@@ -124,8 +135,15 @@
       <set name="size" value="words * 4"/>
     </if>
     <else>
-      <if field="words" is="1"><set name="size" value="ones(first_be)"/></if>
-      <else><set name="size" value="words * 4 - 8 + ones(first_be) + ones(last_be)"/></else>
+      <if field="words" is="1">
+        <require field="last_be" is="0"/>
+        <set name="size" value="ones(first_be)"/>
+      </if>
+      <else>
+        <require field="first_be" is="1..15"/>
+        <require field="last_be" is="1..15"/>
+        <set name="size" value="words * 4 - 8 + ones(first_be) + ones(last_be)"/>
+      </else>
     </else>
   </group>
 
@@ -141,13 +159,16 @@
       <set name="address" value="low[31:2] * 4"/>
       <skip width="32"/>
     </else>
+    <!-- No request crosses 4 KiB. A CAS carries two operands for one place. -->
+    <set name="end_word" value="low[11:2] + words" show="no"/>
+    <if field="tlp" is-not="CAS"><require field="end_word" is="1..1024"/></if>
   </group>
 
   <group name="completion">
     <set name="kind" value="response"/>
     <word width="32">
       <field name="completer" bits="31:16"/>
-      <field name="status" bits="15:13" enum="status" show="name"/>
+      <field name="status" bits="15:13" enum="status" show="name" is="SC, UR, CRS, CA"/>
       <field name="byte_count" bits="11:0"/>
     </word>
     <word width="32">

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONG_ARRAY = 256 };
+
 struct sl_arena_block {
     struct sl_arena_block *older;
     max_align_t bytes[];
@@ -73,4 +75,37 @@ void *sl_arena_append(sl_arena *arena, void *array, size_t *count, size_t item_s
         memcpy(array, &items, sizeof items);
     }
     return items + (*count)++ * item_size;
+}
+
+static void *resize(sl_arena *arena, const void *items, size_t count, size_t item_size,
+                    sl_error *error)
+{
+    struct sl_arena_block **link = &arena->newest;
+    while ((*link)->bytes != items)
+        link = &(*link)->older;
+    struct sl_arena_block *block = NULL;
+    if (count <= SIZE_MAX / 2 / item_size)
+        block = realloc(*link, sizeof *block + count * item_size);
+    if (!block) {
+        sl_fail_memory(error);
+        return NULL;
+    }
+    *link = block;
+    return block->bytes;
+}
+
+void *sl_arena_append_moving(sl_arena *arena, void *array, size_t *count, size_t item_size,
+                             sl_error *error)
+{
+    /* Finding an array's block takes a walk through the arena, which a short one is not worth. */
+    if (*count < LONG_ARRAY)
+        return sl_arena_append(arena, array, count, item_size, error);
+    char *items;
+    memcpy(&items, array, sizeof items);
+    if ((*count & (*count - 1)) == 0) {
+        if (!(items = resize(arena, items, 2 * *count, item_size, error)))
+            return NULL;
+        memcpy(array, &items, sizeof items);
+    }
+    return memset(items + (*count)++ * item_size, 0, item_size);
 }

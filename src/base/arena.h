@@ -28,4 +28,12 @@ void *sl_arena_append(sl_arena *arena, void *array, size_t *count, size_t item_s
 #define SL_APPEND(arena, array, count, error) \
     sl_arena_append(arena, &(array), &(count), sizeof *(array), error)
 
+/* The same for an array that can grow long. It leaves no older copy behind, so a pointer into it
+ * lasts only until the next item is added. */
+void *sl_arena_append_moving(sl_arena *arena, void *array, size_t *count, size_t item_size,
+                             sl_error *error);
+
+#define SL_APPEND_MOVING(arena, array, count, error) \
+    sl_arena_append_moving(arena, &(array), &(count), sizeof *(array), error)
+
 #endif

@@ -1,11 +1,9 @@
 #include "capture/buffer.h"
 
 #include "base/bits.h"
+#include "capture/dstream.h"
 
-/* DSTREAM ends each block with eight bytes of its own. */
-enum { DSTREAM_BLOCK = 512, DSTREAM_PAYLOAD = 504 };
-
-static uint64_t stored_size(const sl_buffer *buffer)
+uint64_t sl_buffer_stored_size(const sl_buffer *buffer)
 {
     if (!buffer->extent_count)
         return 0;
@@ -13,17 +11,10 @@ static uint64_t stored_size(const sl_buffer *buffer)
     return last->start + last->size;
 }
 
-static uint64_t stored_offset(const sl_buffer *buffer, uint64_t offset)
-{
-    if (buffer->framing != SL_FRAMING_DSTREAM)
-        return offset;
-    return offset / DSTREAM_PAYLOAD * DSTREAM_BLOCK + offset % DSTREAM_PAYLOAD;
-}
-
 bool sl_buffer_append(sl_buffer *buffer, sl_extent extent, sl_arena *arena, sl_error *error)
 {
-    extent.start = stored_size(buffer);
-    sl_extent *added = SL_APPEND(arena, buffer->extents, buffer->extent_count, error);
+    extent.start = sl_buffer_stored_size(buffer);
+    sl_extent *added = SL_APPEND_MOVING(arena, buffer->extents, buffer->extent_count, error);
     if (added)
         *added = extent;
     return added;
@@ -32,8 +23,8 @@ bool sl_buffer_append(sl_buffer *buffer, sl_extent extent, sl_arena *arena, sl_e
 bool sl_buffer_begin_fragment(sl_buffer *buffer, sl_fragment fragment, sl_arena *arena,
                               sl_error *error)
 {
-    fragment.start = stored_size(buffer);
-    sl_fragment *added = SL_APPEND(arena, buffer->fragments, buffer->fragment_count, error);
+    fragment.start = sl_buffer_stored_size(buffer);
+    sl_fragment *added = SL_APPEND_MOVING(arena, buffer->fragments, buffer->fragment_count, error);
     if (added)
         *added = fragment;
     return added;
@@ -41,10 +32,8 @@ bool sl_buffer_begin_fragment(sl_buffer *buffer, sl_fragment fragment, sl_arena 
 
 uint64_t sl_buffer_size(const sl_buffer *buffer)
 {
-    uint64_t size = stored_size(buffer);
-    if (buffer->framing != SL_FRAMING_DSTREAM)
-        return size;
-    return size / DSTREAM_BLOCK * DSTREAM_PAYLOAD + SL_MIN(size % DSTREAM_BLOCK, DSTREAM_PAYLOAD);
+    return buffer->framing == SL_FRAMING_DSTREAM ? sl_dstream_size(buffer)
+                                                 : sl_buffer_stored_size(buffer);
 }
 
 /* The last extent that starts at or before `stored`. */
@@ -61,10 +50,10 @@ static const sl_extent *find_extent(const sl_buffer *buffer, uint64_t stored)
     return &buffer->extents[low];
 }
 
-static bool read_stored(const sl_buffer *buffer, uint64_t stored, uint8_t *into, size_t size,
-                        sl_error *error)
+bool sl_buffer_read_stored(const sl_buffer *buffer, uint64_t stored, uint8_t *into, size_t size,
+                           sl_error *error)
 {
-    while (size && stored < stored_size(buffer)) {
+    while (size && stored < sl_buffer_stored_size(buffer)) {
         const sl_extent *extent = find_extent(buffer, stored);
         uint64_t skipped = stored - extent->start;
         size_t part = (size_t)SL_MIN(size, extent->size - skipped);
@@ -78,37 +67,18 @@ static bool read_stored(const sl_buffer *buffer, uint64_t stored, uint8_t *into,
     return true;
 }
 
-static bool read_dstream(const sl_buffer *buffer, uint64_t offset, uint8_t *into, size_t size,
-                         sl_error *error)
-{
-    uint8_t blocks[32 * DSTREAM_BLOCK];
-    while (size) {
-        size_t skipped = (size_t)(offset % DSTREAM_PAYLOAD);
-        if (!read_stored(buffer, stored_offset(buffer, offset - skipped), blocks, sizeof blocks,
-                         error))
-            return false;
-        for (size_t at = 0; size && at < sizeof blocks; at += DSTREAM_BLOCK, skipped = 0) {
-            size_t part = SL_MIN(size, DSTREAM_PAYLOAD - skipped);
-            memcpy(into, blocks + at + skipped, part);
-            offset += part;
-            into += part;
-            size -= part;
-        }
-    }
-    return true;
-}
-
 bool sl_buffer_read(const sl_buffer *buffer, uint64_t offset, uint8_t *into, size_t size,
                     sl_error *error)
 {
     if (buffer->framing == SL_FRAMING_DSTREAM)
-        return read_dstream(buffer, offset, into, size, error);
-    return read_stored(buffer, offset, into, size, error);
+        return sl_dstream_read(buffer, offset, into, size, error);
+    return sl_buffer_read_stored(buffer, offset, into, size, error);
 }
 
 const sl_file *sl_buffer_locate(const sl_buffer *buffer, uint64_t offset, uint64_t *file_offset)
 {
-    uint64_t stored = stored_offset(buffer, offset);
+    uint64_t stored =
+        buffer->framing == SL_FRAMING_DSTREAM ? sl_dstream_stored_offset(buffer, offset) : offset;
     const sl_extent *extent = find_extent(buffer, stored);
     *file_offset = extent->offset + (stored - extent->start);
     return extent->file;

@@ -6,6 +6,7 @@
 #include "capture/recording.h"
 #include "event/markers.h"
 #include "event/scope.h"
+#include "event/session.h"
 #include "event/warnings.h"
 
 typedef struct sl_dump {
@@ -65,7 +66,8 @@ typedef struct sl_capture {
     size_t device_count;
     const sl_device *streams; /* the devices as they were before each port became one; or NULL */
     size_t stream_count;
-    size_t fragment_count;               /* of all its buffers */
+    sl_aux_session *sessions; /* one for each fragment of its buffers */
+    size_t session_count;
     const struct sl_perf_system *system; /* of a perf.data, or NULL */
     uint64_t clock_hz;                   /* or 0 */
     sl_recording recording;

@@ -1,6 +1,7 @@
 #include "capture/raw.h"
 
 #include "base/text.h"
+#include "capture/dstream.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -232,7 +233,8 @@ static bool add_buffer(sl_capture *capture, const sl_file *file, const sl_readin
     sl_extent older = {.file = file, .offset = wrap_at, .size = file->size - wrap_at};
     sl_extent newer = {.file = file, .size = wrap_at};
     return sl_buffer_append(buffer, older, &capture->arena, error) &&
-           (!wrap_at || sl_buffer_append(buffer, newer, &capture->arena, error));
+           (!wrap_at || sl_buffer_append(buffer, newer, &capture->arena, error)) &&
+           sl_dstream_find_shifts(buffer, &capture->arena, error);
 }
 
 static bool add_source(sl_capture *capture, const raw_protocol *protocol, unsigned id,

@@ -1,5 +1,6 @@
 /* A snapshot's trace.ini: its buffers, and which core and buffer each source belongs to. */
 #include "base/bits.h"
+#include "capture/dstream.h"
 #include "capture/snapshot.h"
 #include "event/time.h"
 
@@ -48,7 +49,9 @@ static bool read_buffer(sl_snapshot *snapshot, const sl_ini *ini, const char *se
                               snapshot->arena, error))
             return false;
     }
-    return buffer->extent_count || sl_fail(error, "%s:%u: names no file", ini->path, files->line);
+    if (!buffer->extent_count)
+        return sl_fail(error, "%s:%u: names no file", ini->path, files->line);
+    return sl_dstream_find_shifts(buffer, snapshot->arena, error);
 }
 
 static const sl_buffer *find_buffer(const sl_capture *capture, const char *name)

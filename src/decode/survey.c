@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* Strides grow with the buffer, so that the survey does not. */
-enum { PIECE = 64 * 1024, MAX_STRIDES = 16384 };
+enum { PIECE = 64 * 1024, MAX_STRIDES = 16384, ROWS_AT_ONCE = 32 };
 
 /* Damage to frames in memory can look like a sync. More of them mean a trace port after all. */
 enum { CHANCE_SYNCS = 4 };
@@ -13,6 +13,7 @@ typedef struct surveyor {
     const sl_decoder *const *decoders;
     unsigned column_count;
     bool has_all_columns;
+    uint64_t *rows; /* of counts, for the next strides */
     sl_deframer deframer;
     const sl_fragment *fragment;
     sl_arena *arena;
@@ -23,8 +24,12 @@ typedef struct surveyor {
 static sl_stride *add_stride(surveyor *s, uint64_t start)
 {
     sl_survey *survey = s->survey;
-    uint64_t *counts = sl_arena_array(s->arena, s->column_count, sizeof *counts, s->error);
-    sl_stride *stride = SL_APPEND(s->arena, survey->strides, survey->stride_count, s->error);
+    size_t row = survey->stride_count % ROWS_AT_ONCE;
+    if (!row)
+        s->rows = sl_arena_array(s->arena, (size_t)ROWS_AT_ONCE * s->column_count, sizeof *s->rows,
+                                 s->error);
+    uint64_t *counts = s->rows ? s->rows + row * s->column_count : NULL;
+    sl_stride *stride = SL_APPEND_MOVING(s->arena, survey->strides, survey->stride_count, s->error);
     if (!counts || !stride)
         return NULL;
     for (unsigned id = 0; id < SL_TRACE_IDS; id++)
@@ -83,6 +88,17 @@ static bool survey_unframed(surveyor *s, sl_frame_run run)
     return stride;
 }
 
+static bool survey_slipped(surveyor *s, sl_frame_run part)
+{
+    sl_arena scratch = {0};
+    sl_frame_runs runs = {0};
+    bool done = sl_align_frames(s->survey->buffer, part, s->decoders, &runs, &scratch, s->error);
+    for (size_t i = 0; done && i < runs.count; i++)
+        done = survey_run(s, runs.items[i], i > 0);
+    sl_arena_free(&scratch);
+    return done;
+}
+
 static bool survey_fragments(surveyor *s)
 {
     const sl_buffer *buffer = s->survey->buffer;
@@ -92,6 +108,7 @@ static bool survey_fragments(surveyor *s)
         sl_frame_run run = {s->fragment->start,
                             is_last ? sl_buffer_size(buffer) : s->fragment[1].start};
         if (!(buffer->framing == SL_FRAMING_NONE ? survey_unframed(s, run)
+              : s->fragment->may_have_slipped    ? survey_slipped(s, run)
                                                  : survey_run(s, run, false)))
             return false;
     }
@@ -108,7 +125,8 @@ static bool survey_all(surveyor *s)
     } else if (survey->buffer->framing == SL_FRAMING_NONE) {
         if (!survey_unframed(s, (sl_frame_run){0, size}))
             return false;
-    } else if (!sl_align_frames(survey->buffer, s->decoders, &survey->runs, s->arena, s->error)) {
+    } else if (!sl_align_frames(survey->buffer, (sl_frame_run){0, size}, s->decoders, &survey->runs,
+                                s->arena, s->error)) {
         return false;
     }
     for (size_t i = 0; i < survey->runs.count; i++)

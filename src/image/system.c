@@ -187,7 +187,7 @@ uint32_t sl_system_outlook_at(const sl_system *system, int32_t pid, uint64_t mom
     return process ? 2 * process->value : 0;
 }
 
-static int32_t process_of(const sl_system *system, const sl_session *session,
+static int32_t process_of(const sl_system *system, const sl_aux_session *session,
                           const sl_context *context)
 {
     uint32_t traced = system->tid_is_in_vmid ? (context->has_vmid ? context->vmid : 0)
@@ -202,10 +202,10 @@ static int32_t process_of(const sl_system *system, const sl_session *session,
     return thread ? (int32_t)thread->value : tid;
 }
 
-bool sl_system_outlook_of(const sl_system *system, const sl_session *session,
+bool sl_system_outlook_of(const sl_system *system, const sl_aux_session *session,
                           const sl_context *context, uint32_t *outlook)
 {
-    static const sl_session unknown = {.latest = UINT64_MAX, .pid = -1, .tid = -1};
+    static const sl_aux_session unknown = {.latest = UINT64_MAX, .pid = -1, .tid = -1};
     if (system->tid_is_in_vmid && context->has_el && context->el == 1)
         return false;
     session = session ? session : &unknown;

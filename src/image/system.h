@@ -5,6 +5,7 @@
 #ifndef SL_IMAGE_SYSTEM_H
 #define SL_IMAGE_SYSTEM_H
 
+#include "event/session.h"
 #include "image/code.h"
 
 #include <stdatomic.h>
@@ -30,14 +31,6 @@ typedef struct sl_mapping {
     sl_absence *absence; /* for the addresses that have no code, or NULL */
 } sl_mapping;
 
-/* A stretch of trace, with the thread that it belongs to unless it says otherwise. */
-typedef struct sl_session {
-    uint64_t earliest;
-    uint64_t latest;
-    int32_t pid;
-    int32_t tid;
-} sl_session;
-
 typedef struct sl_bindings {
     struct sl_binding *items; /* by ID and moment */
     size_t count;
@@ -53,11 +46,10 @@ typedef struct sl_system {
     sl_absence *absences;
     struct sl_epoch *epochs;
     size_t epoch_count;
-    sl_bindings threads;   /* to their processes */
-    sl_bindings processes; /* to their epochs */
-    sl_session *sessions;
-    size_t session_count;
-    struct sl_current *current; /* each process's newest epoch, as a hash table */
+    sl_bindings threads;            /* to their processes */
+    sl_bindings processes;          /* to their epochs */
+    const sl_aux_session *sessions; /* the capture's */
+    struct sl_current *current;     /* each process's newest epoch, as a hash table */
     unsigned current_bits;
 } sl_system;
 
@@ -79,7 +71,7 @@ size_t sl_system_outlook_count(const sl_system *system);
 uint32_t sl_system_outlook_at(const sl_system *system, int32_t pid, uint64_t moment);
 
 /* False for a guest, which sees nothing of the system. `session` may be NULL. */
-bool sl_system_outlook_of(const sl_system *system, const sl_session *session,
+bool sl_system_outlook_of(const sl_system *system, const sl_aux_session *session,
                           const sl_context *context, uint32_t *outlook);
 
 /* NULL where nothing is mapped. Narrows `around` to addresses that have the same answer. */

@@ -16,6 +16,8 @@ enum {
 bool sl_is_misfit(const sl_tally *tally, const sl_fit *fit)
 {
     uint64_t bad = tally->bad_messages;
+    if (fit->is_unmarked && bad >= MANY_FAILURES && bad >= 4 * tally->messages)
+        return true;
     return fit->longest_run < CONVINCING_RUN && 4 * bad >= tally->messages &&
            (bad >= MANY_FAILURES || bad >= tally->messages);
 }

@@ -193,22 +193,10 @@ static bool follow_processes(loader *l)
 
 static bool add_sessions(loader *l, const sl_capture *capture)
 {
-    sl_system *system = l->system;
-    system->session_count = capture->fragment_count;
-    if (system->session_count > SL_MAX_SESSIONS)
-        return sl_fail(l->error, "%s: more than %d AUX records, the limit", capture->path,
-                       SL_MAX_SESSIONS);
-    system->sessions =
-        sl_arena_array(system->arena, system->session_count, sizeof(sl_session), l->error);
-    for (size_t i = 0; system->sessions && i < capture->buffer_count; i++) {
-        const sl_buffer *buffer = &capture->buffers[i];
-        for (size_t j = 0; j < buffer->fragment_count; j++) {
-            const sl_fragment *from = &buffer->fragments[j];
-            system->sessions[from->number] =
-                (sl_session){from->earliest, from->latest, from->pid, from->tid};
-        }
-    }
-    return system->sessions;
+    l->system->sessions = capture->sessions;
+    return capture->session_count <= SL_MAX_SESSIONS ||
+           sl_fail(l->error, "%s: more than %d AUX records, the limit", capture->path,
+                   SL_MAX_SESSIONS);
 }
 
 bool sl_load_system(sl_finder *finder, const sl_capture *capture, unsigned first_core)

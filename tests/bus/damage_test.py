@@ -102,10 +102,12 @@ class Misfit(Case):
         contents["noise"] = random.Random(2).randbytes(20000)
         for description in (*STREAMS, "riscv-ntrace", "hisi-ptt"):
             for name, content in contents.items():
-                # Nearly any 16 bytes that begin with a small number are a PTT entry.
-                if name != description and (description, name) != ("hisi-ptt", "noc"):
+                if name != description:
                     with self.subTest(description=description, stream=name):
                         self.refuse(description, content)
+
+    def test_tables_of_numbers_are_not_ptt(self):
+        self.refuse("hisi-ptt", b"".join(n.to_bytes(4, "little") for n in range(50000)))
 
     def test_another_version(self):
         said = self.refuse("noc", joined(noc_records(300, version=2)))

@@ -127,6 +127,15 @@ class Ptt(Case):
                 ],
             )
 
+    def test_entries_are_found_again_after_any_shift(self):
+        for entry in (long_entry, short_entry):
+            entries = [entry(*self.EXAMPLE, time=time) for time in range(40)]
+            for size in (1, 4, 8, 12):
+                content = b"".join(entries[:10]) + b"".join(entries[10:])[size:]
+                events = self.dump("hisi-ptt", content)
+                self.assertEqual(events.pop(10)["cause"], "bad-packet")
+                self.assertEqual([e["entry_time"] for e in events], [*range(10), *range(11, 40)])
+
     def test_a_prefix(self):
         events = self.dump("hisi-ptt", long_entry(*self.EXAMPLE, prefix=0x91000042))
         self.assertEqual(events[0]["prefix"], "0x91000042")

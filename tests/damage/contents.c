@@ -10,6 +10,15 @@ static item item_of(uint64_t weight, uint64_t first, uint64_t second, uint64_t t
     return (item){sl_mix(sl_mix(sl_mix(1, first), second), third), weight};
 }
 
+static uint64_t digest_of(const sl_message *message)
+{
+    uint64_t digest = 0;
+    sl_message_field field;
+    for (size_t place = 0; sl_message_next(message, &place, &field);)
+        digest = sl_mix(digest, field.number);
+    return digest;
+}
+
 /* All zero for an event that is not compared. */
 static item describe(const sl_event *event)
 {
@@ -27,6 +36,8 @@ static item describe(const sl_event *event)
         return item_of(1, event->itm.data, event->itm.port, event->type);
     case SL_EVENT_SAMPLE:
         return item_of(1, event->sample.address, time, 0);
+    case SL_EVENT_MESSAGE:
+        return item_of(1, digest_of(event->bus.message), 0, time);
     default:
         /* A response has its address from its request, which may have been lost. */
         if (!sl_is_bus_event(event) || event->bus.kind == SL_BUS_RESPONSE)

@@ -25,8 +25,10 @@ typedef struct trial {
     const char *path;
     uint8_t *whole;
     size_t size;
-    int unit;   /* at whose multiples a reader can start, or 0 */
-    char *sync; /* in hexadecimal; NULL to start at the next unit */
+    int within;   /* or 0 */
+    int unit;     /* at whose multiples a reader can start, or 0 */
+    char *sync;   /* in hexadecimal; NULL to start at the next unit */
+    char *starts; /* in decimal, with commas; the bytes before the first are a header */
     contents good;
     contents damaged;
     contents rest;
@@ -42,7 +44,7 @@ typedef struct wound {
 
 static wound choose_wound(const trial *t, harm kind, dice *random)
 {
-    wound made = {.start = roll(random, t->size - LONGEST_HARM)};
+    wound made = {.start = roll(random, t->within ? (size_t)t->within : t->size - LONGEST_HARM)};
     size_t length = kind == FLIP ? 1 : 1 + roll(random, one_in(random, 2) ? 15 : LONGEST_HARM);
     made.end = kind == CUT ? t->size : made.start + (kind == INSERT ? 0 : length);
     made.size = kind == CUT || kind == DROP ? 0 : length;
@@ -80,6 +82,27 @@ static size_t next_start(const trial *t, size_t from)
     return found ? (size_t)(found - t->whole) : t->size;
 }
 
+static size_t listed_start(const trial *t, size_t from)
+{
+    for (char *at = t->starts; *at; at += *at == ',') {
+        size_t start = strtoul(at, &at, 10);
+        if (start >= from)
+            return start;
+    }
+    return t->size;
+}
+
+/* What the header and the records after the wound give, and the damaged file does not. A record
+ * whose time is damaged can come anywhere, so the order is not compared. */
+static uint64_t missed_after_start(trial *t, const wound *made)
+{
+    size_t header = listed_start(t, 0);
+    if (made->start < header)
+        return 0;
+    read_with(t, &(wound){.start = header, .end = listed_start(t, made->end + 1)}, &t->rest);
+    return t->rest.weight - common_weight(&t->rest, &t->damaged);
+}
+
 /* What the bytes after the wound give by themselves, from their first sync, and the damaged file
  * does not end with. */
 static uint64_t missed_after_sync(trial *t, const wound *made)
@@ -104,8 +127,10 @@ static void try_harm(trial *t, harm kind, dice *random)
     read_with(t, &made, &t->damaged);
     printf(", \"all\": %" PRIu64 ", \"kept\": %" PRIu64 ", \"reported\": %d", t->good.weight,
            common_weight(&t->good, &t->damaged), t->damaged.complaints != t->good.complaints);
-    printf(", \"missed\": %" PRIu64 "}\n",
-           kind != CUT && (t->unit || t->sync) ? missed_after_sync(t, &made) : 0);
+    uint64_t missed = 0;
+    if (kind != CUT && (t->starts || t->unit || t->sync))
+        missed = t->starts ? missed_after_start(t, &made) : missed_after_sync(t, &made);
+    printf(", \"found\": %" PRIu64 ", \"missed\": %" PRIu64 "}\n", t->damaged.weight, missed);
 }
 
 static void load(trial *t)
@@ -131,6 +156,8 @@ int main(int argc, const char **argv)
         {"rounds", 0, POPT_ARG_INT, &rounds, 0, "of each kind of harm", "N"},
         {"unit", 0, POPT_ARG_INT, &t.unit, 0, "reading can start at its multiples", "BYTES"},
         {"sync", 0, POPT_ARG_STRING, &t.sync, 0, "reading can start at these bytes", "HEX"},
+        {"starts", 0, POPT_ARG_STRING, &t.starts, 0, "reading can start at these offsets", "N,..."},
+        {"within", 0, POPT_ARG_INT, &t.within, 0, "harm only so many first bytes", "BYTES"},
         {"description", 0, POPT_ARG_STRING, &description, 0, "of a dump", "NAME"},
         {"symfs", 0, POPT_ARG_STRING, &t.options.symfs, 0, "of a perf.data", "DIR"},
         POPT_AUTOHELP POPT_TABLEEND};

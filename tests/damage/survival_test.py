@@ -3,6 +3,7 @@
 ROUNDS is how many times each kind of harm is done to each. The figures go to standard output.
 """
 
+import itertools
 import json
 import os
 import pathlib
@@ -19,7 +20,6 @@ ROOT = pathlib.Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared/captures"
 BUILD = pathlib.Path(os.environ["SIGHTLINE"]).parent
 ROUNDS = int(os.environ.get("ROUNDS", "3"))
-SHIFTS = ("cut", "drop", "insert")
 UNITS = {"frames": 16, "tpiu": 4, "dstream": 512}
 SYNCS = {
     "etm4": "00" * 11 + "80",
@@ -57,6 +57,23 @@ def run(*command):
     return done.stdout
 
 
+def starts_of(parts, first=0):
+    offsets = itertools.accumulate(map(len, parts), initial=first)
+    return "--starts", ",".join(map(str, offsets))
+
+
+def tlp_headers(dice, count):
+    """Reads with their completions, and writes, at addresses of both sizes."""
+    for n in range(count):
+        words, tag = dice.choice((1, 1, 2, 16, 32)), n % 256
+        request = 0x0100 << 16 | tag << 8 | (0x0F if words == 1 else 0xFF)
+        low = 0x8000_0000 + 128 * n
+        is_long, is_write = dice.getrandbits(1), dice.getrandbits(1)
+        yield is_write << 30 | is_long << 29 | words, request, *((4, low) if is_long else (low, 0))
+        if not is_write:
+            yield 0x4A00_0000 | words, 4 * words, request & ~0xFF, 0
+
+
 class Case(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
@@ -68,14 +85,11 @@ class Case(unittest.TestCase):
         lines = run(BUILD / "damage", "--rounds", ROUNDS, *options, capture, file).splitlines()
         return [json.loads(line) for line in lines]
 
-    def check(self, name, capture, file, *options, most_lost=1.0, most_silent=0.02, fatal=("cut",)):
-        """`most_lost` is a share, for a container whose tail cannot be read by itself. A `fatal`
-        harm may cost all that follows it."""
+    def check(self, name, capture, file, *options, most_silent=0.02, most_astray=None):
+        """`most_silent` is a share, and `most_astray` a count of events, for a format that has
+        no mark: of those made up, and of those missed before the alignment is beyond doubt."""
         with self.subTest(name):
-            trials = self.damage(capture, file, *options)
-            shifts = [t for t in trials if t["harm"] in fatal and t["harm"] != "cut"]
-            self.assertEqual([t for t in shifts if not t["reported"] and t["bytes"] % 16], [])
-            trials = [trial for trial in trials if trial["harm"] not in fatal]
+            trials = [t for t in self.damage(capture, file, *options) if t["harm"] != "cut"]
             for trial in trials:
                 trial["lost"] = 1 - trial["kept"] / trial["all"]
             survival = 1 - statistics.mean(trial["lost"] for trial in trials)
@@ -87,7 +101,9 @@ class Case(unittest.TestCase):
                 f"{len(silent)} of {len(losses)} losses are not reported, the largest "
                 f"{max((trial['lost'] for trial in silent), default=0):.2%}"
             )
-            self.assertEqual([t for t in trials if t["missed"] or t["lost"] > most_lost], [])
+            self.assertEqual([t for t in trials if t["missed"] > (most_astray or 0)], [])
+            if most_astray:
+                self.assertEqual([t for t in trials if t["found"] - t["kept"] > most_astray], [])
             self.assertTrue(losses)
             self.assertGreaterEqual(survival, 0.9)
             self.assertEqual([trial for trial in silent if trial["lost"] > most_silent], [])
@@ -118,40 +134,70 @@ class Protocols(Case):
     def test_formats_with_no_sync(self):
         public = module_of("tests/bus/public_test.py")
         dice = random.Random(1)
-        messages = (public["nexus"]((3, 6), dice.getrandbits(20)) for _ in range(5000))
-        options = ("--description", "riscv-ntrace")
-        self.check_file("riscv-ntrace", b"".join(messages), *options, most_lost=0.02)
-        entries = (public["long_entry"](0x40000001, 15, 4 * n, 0, time=n) for n in range(2000))
-        # Nothing marks where an entry starts, so none can be found after a shift.
-        limits = {"most_lost": 0.02, "fatal": SHIFTS}
-        self.check_file("hisi-ptt", b"".join(entries), "--description", "hisi-ptt", **limits)
+        messages = [public["nexus"]((3, 6), dice.getrandbits(20)) for _ in range(5000)]
+        options = ("--description", "riscv-ntrace", *starts_of(messages))
+        self.check_file("riscv-ntrace", b"".join(messages), *options)
+        headers = list(tlp_headers(dice, 1500))
+        for size, most in ("long", 1), ("short", 24):
+            entry = public[f"{size}_entry"]
+            entries = [entry(*header, time=3 * n % 2048) for n, header in enumerate(headers)]
+            options = ("--description", "hisi-ptt", *starts_of(entries))
+            self.check_file(f"hisi-ptt, {size}", b"".join(entries), *options, most_astray=most)
 
 
 class Containers(Case):
     def test_trace_ports(self):
         self.check_long_capture("etm4", "tpiu", "--unit", UNITS["tpiu"])
-        # Blocks are known only by their place, so after a shift each one loses a few bytes.
-        self.check_long_capture("etm4", "dstream", "--unit", UNITS["dstream"], fatal=SHIFTS)
+        self.check_long_capture("etm4", "dstream", "--unit", UNITS["dstream"])
 
     def test_a_listing(self):
         run(BUILD / "long_capture", "stm", "none", 16, self.folder / "stm")
         listing = run(BUILD / "sightline", "decode", self.folder / "stm")
-        self.check_file("listing", listing.encode(), most_lost=0.01)
+        self.check_file("listing", listing.encode(), *starts_of(listing.splitlines(True)))
 
-    def test_perf_data(self):
+    def perf_case(self):
         perf = module_of("tests/perf/damage_test.py")
         case = perf["Case"]()
         case.setUp()
         self.addCleanup(case.doCleanups)
-        case.program("three", 3)
-        samples, trace = perf["Recording"](), perf["coresight"]()
-        trace.mmap("/three", perf["AT"])
-        for n in range(1000):
+        case.program("long", 1000)
+        trace = perf["coresight"]()
+        trace.mmap("/long", perf["AT"])
+        # Each has a length of its own, by which it is known again.
+        runs = [perf["run"](perf["AT"] + 4 * n) for n in range(1000)]
+        return perf, trace, runs, ("--symfs", case.symfs)
+
+    def test_perf_data(self):
+        perf, trace, runs, symfs = self.perf_case()
+        samples = perf["Recording"](names=["cycles"])
+        for n, one in enumerate(runs):
             samples.sample(n)
-            trace.trace(perf["frames"](perf["run"](perf["AT"])))
-        for name, recording in ("samples", samples), ("trace", trace):
+            trace.trace(perf["frames"](one))
+        for name, recording, first in ("samples", samples, 0), ("trace", trace, 2):
+            records = recording.records[first:]
             for form, content in ("file", recording.as_file()), ("pipe", recording.as_pipe()):
-                self.check_file(f"perf {form}, {name}", content, "--symfs", case.symfs)
+                starts = starts_of(records, content.index(records[0]))
+                self.check_file(f"perf {form}, {name}", content, *symfs, *starts)
+
+    def test_one_long_aux_record(self):
+        perf, trace, runs, symfs = self.perf_case()
+        trace.trace(b"".join(map(perf["frames"], runs)))
+        self.check_file("perf, one record", trace.as_file(), *symfs)
+
+    def test_the_start_of_a_perf_data(self):
+        """Whatever is lost there, the user is told."""
+        recording = module_of("tests/perf/damage_test.py")["Recording"](names=["cycles"])
+        for n in range(100):
+            recording.sample(n)
+        path = self.folder / "perf.data"
+        path.write_bytes(recording.as_file())
+        within = recording.as_file().index(recording.records[0])
+        trials = self.damage(path, path, "--within", within, "--rounds", 20 * ROUNDS)
+        self.assertEqual([t for t in trials if t["kept"] < 95 and not t["reported"]], [])
+        # The events have a copy at the end of the file, and the header has none.
+        shares = [t["kept"] / t["all"] for t in trials if t["harm"] != "cut" and t["at"] >= 104]
+        print(f"{'perf file, events':28} {statistics.mean(shares):7.2%} survive")
+        self.assertGreaterEqual(statistics.mean(shares), 0.9)
 
 
 class Board(Case):
@@ -189,6 +235,17 @@ class Real(Case):
             # Valid packets can change STM's state until its next sync, and this has few.
             most_silent = 0.15 if name.endswith("stm_only") else 0.02
             self.check(name, capture, capture / file, "--unit", unit, most_silent=most_silent)
+
+    def test_a_probe_s_own_block_counts(self):
+        """The capture has no code, so its packets are compared."""
+        capture = self.copy("opencsd/a55-test-tpiu")
+        dump = capture / "DSTREAM_0.bin"
+        whole, endings = dump.read_bytes(), []
+        for content in whole, whole[100:], whole[:9000] + whole[9020:], whole[:700] + whole[697:]:
+            dump.write_bytes(content)
+            lines = run(BUILD / "sightline", "decode", "--packets", "--format=jsonl", capture)
+            endings.append([json.loads(line).get("bytes") for line in lines.splitlines()[-15000:]])
+        self.assertEqual(endings[1:], endings[:1] * 3)
 
     def test_perf_data(self):
         self.check_file("perf.data.armv7-3.4", (SHARED / "perf/perf.data.armv7-3.4").read_bytes())

@@ -115,6 +115,45 @@ class Damage(Case):
         self.assertEqual(len(self.events(recording)), 2)
         self.assertIn("skipped 2 malformed records", self.stderr)
 
+    def named_samples(self):
+        recording = Recording(names=["mine"])
+        for address in range(20):
+            recording.sample(address)
+        return recording.as_file(), recording.records
+
+    def assert_keeps(self, data, count, warning):
+        self.assertEqual([event["event"] for event in self.events(data)], ["mine"] * count)
+        self.assertIn(warning, self.stderr)
+
+    def test_the_last_records_and_the_features_are_found_after_a_shift(self):
+        data, records = self.named_samples()
+        at = data.index(records[5])
+        self.assert_keeps(data[:at] + bytes(200) + data[at:], 20, "bytes were lost or added")
+        self.assert_keeps(data[:at] + data[at + 56 :], 19, "bytes were lost or added")
+        self.assert_keeps(data[:40] + words(800) + data[48:], 20, "or the header is damaged")
+
+    def test_a_size_that_points_at_a_later_record_hides_none(self):
+        data, records = self.named_samples()
+        at = data.index(records[5]) + 6
+        self.assert_keeps(data[:at] + bytes([3 * 56]) + data[at + 1 :], 19, "skipped 1 malformed")
+
+    def test_damaged_events(self):
+        data, _ = self.named_samples()
+        self.assert_keeps(data[:110] + data[160:], 20, "the copy at its end is used")
+        self.assert_keeps(data[:136] + bytes([data[136] ^ 9]) + data[137:], 20, "tables of events")
+        pipe = Recording().as_pipe()
+        self.assertIn("lost the events", self.refusal(pipe[:16] + bytes(8) + pipe[24:]))
+
+    def test_an_overlong_aux_record_does_not_take_the_trace_of_others(self):
+        self.program("three", 3)
+        recording = coresight()
+        recording.mmap("/three", AT)
+        recording.aux(0, 2**40, pid=999)
+        recording.heads[0] = 32
+        recording.trace(frames(run(AT)))
+        self.assertEqual(self.counts(recording), [3])
+        self.assertIn("shortened 1 AUX record", self.stderr)
+
     def test_many_mappings_with_many_build_ids(self):
         self.program("three", 3)
         recording = Recording()

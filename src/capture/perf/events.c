@@ -17,6 +17,8 @@ enum {
     HAS_PERIOD = 1 << 8,
     HAS_STREAM_ID = 1 << 9,
     HAS_IDENTIFIER = 1 << 16,
+    ALL_KNOWN = (1 << 25) - 1,
+    ALL_PARSED = (2 * HAS_STREAM_ID - 1) | HAS_IDENTIFIER,
     IN_TRAILER = HAS_TID | HAS_TIME | HAS_ID | HAS_STREAM_ID | HAS_CPU | HAS_IDENTIFIER
 };
 
@@ -27,7 +29,6 @@ enum {
     FREQ_BIT = 10,
     SAMPLE_ID_ALL_BIT = 18,
     USE_CLOCKID_BIT = 25,
-    FIRST_ATTR_SIZE = 64, /* which a size of 0 stands for */
     UPDATE_OF_NAME = 2,
     FIRST_GUEST_MODE = 4,
     MAX_EVENTS = UINT16_MAX,
@@ -83,11 +84,20 @@ bool sl_perf_add_event(sl_perf_reader *reader, sl_fields attr, sl_fields ids)
     return event->name;
 }
 
+bool sl_perf_has_layout(const sl_perf_event *event, sl_fields attr)
+{
+    sl_take(&attr, 24); /* the type, the size, the configuration and the period */
+    uint64_t sample_type = sl_take64(&attr);
+    uint64_t read_format = sl_take64(&attr);
+    return sample_type == event->sample_type && read_format == event->read_format &&
+           sl_bit(sl_take32(&attr), SAMPLE_ID_ALL_BIT) == event->has_trailers;
+}
+
 bool sl_perf_take_attr(sl_perf_reader *reader, sl_perf_record *record)
 {
     sl_fields head = record->body;
     uint64_t size = sl_take64(&head) >> 32;
-    sl_fields attr = sl_take(&record->body, SL_MAX(size, FIRST_ATTR_SIZE));
+    sl_fields attr = sl_take(&record->body, SL_MAX(size, SL_FIRST_ATTR_SIZE));
     return attr.overran || sl_perf_add_event(reader, attr, record->body);
 }
 
@@ -191,6 +201,11 @@ sl_sample_row sl_perf_parse_sample(sl_perf_reader *reader, sl_perf_record *recor
     uint64_t period = type & HAS_PERIOD ? sl_take64(body) : event->period;
     if (type & HAS_READ)
         skip_counts(body, event->read_format);
+    uint32_t caller = type & HAS_CALLCHAIN ? sl_perf_take_chain(reader, body) : 0;
+    /* Each other field takes a word or more. A misfit means that the size or the event is damaged.
+     */
+    uint64_t others = type & ~(uint64_t)ALL_PARSED;
+    body->overran |= others ? body->left < size_of(others & ALL_KNOWN) : body->left;
     return (sl_sample_row){.address = address,
                            .time = origin.time,
                            .pid = origin.pid,
@@ -200,7 +215,7 @@ sl_sample_row sl_perf_parse_sample(sl_perf_reader *reader, sl_perf_record *recor
                            .flags = (uint16_t)((type & HAS_IP ? SL_ROW_HAS_ADDRESS : 0) |
                                                (origin.has_time ? SL_ROW_HAS_TIME : 0) |
                                                (is_guest ? SL_ROW_IS_GUEST : 0)),
-                           .caller = type & HAS_CALLCHAIN ? sl_perf_take_chain(reader, body) : 0,
+                           .caller = caller,
                            .period = period,
                            .ordinal = origin.ordinal};
 }

@@ -2,7 +2,14 @@
 #include "capture/perf/reader.h"
 
 /* perf's HEADER_*. */
-enum { BUILD_ID = 2, OSRELEASE = 4, ARCH = 6, EVENT_DESC = 12, DIR_FORMAT = 24, CLOCK_DATA = 29 };
+enum {
+    BUILD_ID = 2,
+    OSRELEASE = 4,
+    ARCH = 6,
+    EVENT_DESC = SL_FEATURE_EVENT_DESC,
+    DIR_FORMAT = 24,
+    CLOCK_DATA = 29
+};
 
 bool sl_perf_uses_feature(uint64_t feature)
 {
@@ -38,12 +45,40 @@ static bool read_event_names(sl_perf_reader *reader, sl_fields *fields)
 {
     uint32_t count = sl_take32(fields);
     uint32_t attr_size = sl_take32(fields);
+    bool agrees = true;
     for (size_t i = 0; count == reader->event_count && i < count && !fields->overran; i++) {
-        sl_take(fields, attr_size);
+        sl_fields attr = sl_take(fields, attr_size);
+        agrees &= attr.overran || sl_perf_has_layout(&reader->events[i], attr);
         uint64_t id_count = sl_take32(fields);
         if (!take_string(reader, fields, &reader->events[i].name))
             return false;
         sl_take(fields, 8 * id_count);
+    }
+    if (!agrees)
+        sl_warn(reader->warnings, "bad-record",
+                "%s: its two tables of events differ on what records hold, so one is damaged; "
+                "if that is the first, which is used, fields are misread",
+                reader->file->path);
+    return true;
+}
+
+bool sl_perf_copy_events(sl_perf_reader *reader, sl_fields fields)
+{
+    uint32_t count = sl_take32(&fields);
+    uint32_t attr_size = sl_take32(&fields);
+    for (int adds = 0; adds < 2; adds++) {
+        sl_fields rest = fields;
+        for (uint32_t i = 0; i < count; i++) {
+            sl_fields attr = sl_take(&rest, attr_size);
+            uint64_t id_count = sl_take32(&rest);
+            sl_take(&rest, sl_take32(&rest)); /* the name */
+            sl_fields ids = sl_take(&rest, 8 * id_count);
+            if (rest.overran || attr.left < SL_FIRST_ATTR_SIZE ||
+                sl_load32(attr.at + 4) != attr_size)
+                return true;
+            if (adds && !sl_perf_add_event(reader, attr, ids))
+                return false;
+        }
     }
     return true;
 }

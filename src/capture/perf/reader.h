@@ -34,7 +34,7 @@ enum {
     SL_RECORD_COMPRESSED2 = 83
 };
 
-enum { SL_RECORD_HEADER_SIZE = 8 };
+enum { SL_RECORD_HEADER_SIZE = 8, SL_FIRST_ATTR_SIZE = 64, SL_FEATURE_EVENT_DESC = 12 };
 
 typedef struct sl_perf_record {
     uint32_t type;
@@ -82,17 +82,6 @@ typedef struct sl_perf_unit {
     sl_buffer *framed;
 } sl_perf_unit;
 
-/* A stretch of a queue, which is all that one CPU or one thread wrote to its AUX ring. An AUX
- * record says that a stretch is one run of the trace unit; an AUXTRACE record holds a stretch. */
-typedef struct sl_perf_stretch {
-    int32_t queue;
-    uint64_t start;
-    uint64_t end;
-    uint64_t file_offset; /* of an AUXTRACE record's bytes */
-    uint64_t flags;       /* of an AUX record */
-    sl_perf_origin origin;
-} sl_perf_stretch;
-
 typedef struct sl_perf_reader {
     sl_capture *capture;
     sl_perf_system *system;
@@ -132,11 +121,12 @@ typedef struct sl_perf_reader {
     size_t virtual_time_count; /* of those that stamp with the architected counter */
     sl_clock_link conversion;
     sl_buffer *raw_of_no_unit;
-    sl_perf_stretch *hardware_ids; /* with the ID in `flags` */
+    struct sl_perf_hardware_id *hardware_ids;
     size_t hardware_id_count;
-    sl_perf_stretch *runs;
+    sl_arena stretches; /* holds the next two, until they are cut into pieces */
+    struct sl_perf_run *runs;
     size_t run_count;
-    sl_perf_stretch *chunks;
+    struct sl_perf_chunk *chunks;
     size_t chunk_count;
     bool is_snapshot;
     bool has_foreign_trace;
@@ -146,6 +136,9 @@ typedef struct sl_perf_reader {
 /* Every function that returns false has filled in the error. A record that is malformed is counted
  * and skipped instead: its parser leaves `body.overran` set. */
 
+/* sections.c */
+bool sl_perf_read_sections(sl_perf_reader *reader);
+
 /* records.c */
 bool sl_perf_read_records(sl_perf_reader *reader, uint64_t start, uint64_t end);
 void sl_perf_note_bad_record(sl_perf_reader *reader);
@@ -154,6 +147,8 @@ const char *sl_perf_string(sl_perf_reader *reader, sl_fields fields);
 /* events.c */
 bool sl_perf_add_event(sl_perf_reader *reader, sl_fields attr, sl_fields ids);
 sl_perf_event *sl_perf_find_event(sl_perf_reader *reader, uint64_t id);
+/* Whether `attr` gives records the same fields as the event has. */
+bool sl_perf_has_layout(const sl_perf_event *event, sl_fields attr);
 bool sl_perf_take_attr(sl_perf_reader *reader, sl_perf_record *record);
 bool sl_perf_take_event_update(sl_perf_reader *reader, sl_perf_record *record);
 sl_perf_origin sl_perf_take_trailer(sl_perf_reader *reader, sl_perf_record *record);
@@ -165,6 +160,9 @@ uint32_t sl_perf_take_chain(sl_perf_reader *reader, sl_fields *body);
 
 /* features.c */
 bool sl_perf_uses_feature(uint64_t feature);
+/* Takes the events from the copy that is kept with their names. It adds none unless all are sound.
+ */
+bool sl_perf_copy_events(sl_perf_reader *reader, sl_fields fields);
 bool sl_perf_read_feature(sl_perf_reader *reader, uint64_t feature, sl_fields *fields);
 bool sl_perf_take_feature(sl_perf_reader *reader, sl_perf_record *record);
 
@@ -200,15 +198,10 @@ sl_buffer *sl_perf_buffer_for(sl_perf_reader *reader, int32_t cpu, bool is_raw);
 
 /* fragments.c */
 bool sl_perf_take_aux(sl_perf_reader *reader, sl_perf_record *record);
-/* The record's trace is the `size` bytes at `file_offset`. */
+/* The record's trace is the `size` bytes at `file_offset`. It is sound if a record follows it. */
 bool sl_perf_take_chunk(sl_perf_reader *reader, sl_perf_record *record, uint64_t file_offset,
-                        uint64_t size);
+                        uint64_t size, bool is_sound);
 bool sl_perf_finish_trace(sl_perf_reader *reader);
-
-static inline uint64_t sl_perf_moment(const sl_perf_reader *reader, const sl_perf_origin *origin)
-{
-    return reader->system->moments_are_times ? origin->time : origin->ordinal;
-}
 
 #define SL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

@@ -153,7 +153,8 @@ static bool take_record(walker *w, const uint8_t *header, uint64_t next)
     bool done;
     if (record.type == SL_RECORD_AUXTRACE)
         done = sl_perf_take_chunk(reader, &record, payload_offset,
-                                  SL_MIN(claimed, next - payload_offset));
+                                  SL_MIN(claimed, next - payload_offset),
+                                  claimed == next - payload_offset);
     else if (record.type == SL_RECORD_COMPRESSED)
         done = inflate(w, record.body);
     else if (record.type == SL_RECORD_COMPRESSED2)
@@ -207,15 +208,36 @@ static bool starts_chain(walker *w, uint64_t offset)
     return true;
 }
 
-/* Records have no sync. After damage, they go on where a few in a row have likely headers. */
-static uint64_t find_chain(walker *w, uint64_t offset)
+/* Records have no sync. After damage, they go on where a few in a row have likely headers. A false
+ * header can point at a true one, so the one that ends first wins. Gives `limit` at most. */
+static uint64_t find_chain(walker *w, uint64_t offset, uint64_t limit)
 {
-    for (; offset < w->end && !w->has_failed; offset++) {
+    uint64_t best = limit;
+    for (uint64_t stop = limit; offset < stop && !w->has_failed; offset++) {
         w->has_failed = !look_at(w, offset);
-        if (!w->has_failed && starts_chain(w, offset))
-            return offset;
+        if (w->has_failed || !starts_chain(w, offset))
+            continue;
+        uint64_t end = offset + record_size(w->window + (offset - w->window_offset));
+        if (best < limit && end >= stop)
+            continue;
+        if (offset >= limit)
+            return limit;
+        best = offset;
+        stop = end;
     }
-    return w->end;
+    return best;
+}
+
+/* Where the record after the one at `offset` is. A wrong size shows only in what follows. */
+static uint64_t find_next(walker *w, uint64_t offset, uint64_t claimed)
+{
+    if (claimed == w->end)
+        return claimed;
+    uint64_t after = claimed && claimed < w->end ? end_of_record(w, claimed, false) : 0;
+    if (!after)
+        return find_chain(w, offset + 1, w->end);
+    bool is_followed = after == w->end || (after < w->end && end_of_record(w, after, false));
+    return is_followed ? claimed : find_chain(w, offset + 1, claimed);
 }
 
 static bool walk(walker *w, uint64_t offset)
@@ -226,22 +248,28 @@ static bool walk(walker *w, uint64_t offset)
         reader->offset = offset;
         if (!look_at(w, offset))
             return false;
-        uint64_t claimed = next = end_of_record(w, offset, false);
-        /* A wrong size shows only in that no record follows. */
-        if (!next || next > w->end || (next < w->end && !end_of_record(w, next, false)))
-            next = find_chain(w, offset + 1);
+        uint64_t claimed = end_of_record(w, offset, false);
+        uint64_t bad_before = reader->bad_records;
+        next = find_next(w, offset, claimed);
         const uint8_t *header = w->has_failed ? NULL : look_at(w, offset);
         if (!header)
             return false;
         bool is_whole = claimed && claimed != UINT64_MAX && record_size(header) <= next - offset;
         if (is_whole && !take_record(w, header, next))
             return false;
+        /* Its size may be what is wrong with it, and hide other records. */
+        if (claimed == next && reader->bad_records != bad_before) {
+            next = find_chain(w, offset + 1, next);
+            continue;
+        }
         reader->offset = claimed && claimed < next ? claimed : offset;
         if (claimed > w->end && next == w->end && ends_file)
             reader->is_cut = true;
         else if (claimed != next)
             sl_perf_note_bad_record(reader);
     }
+    if (w->has_failed)
+        return false;
     reader->is_cut |= w->inflated_size && ends_file;
     if (w->inflated_size && !ends_file)
         sl_perf_note_bad_record(reader);

@@ -23,6 +23,11 @@ enum {
     MAX_REGISTERS = 8
 };
 
+typedef struct sl_perf_hardware_id {
+    uint64_t value;
+    int32_t cpu;
+} sl_perf_hardware_id;
+
 typedef struct layout {
     uint64_t magic;
     const char *type;
@@ -137,11 +142,11 @@ bool sl_perf_take_metadata(sl_perf_reader *reader, sl_perf_record *record)
 
 bool sl_perf_take_hardware_id(sl_perf_reader *reader, sl_perf_record *record)
 {
-    sl_perf_stretch id = {.origin = sl_perf_take_trailer(reader, record)};
-    id.flags = sl_take64(&record->body);
+    sl_perf_hardware_id id = {.cpu = sl_perf_take_trailer(reader, record).cpu};
+    id.value = sl_take64(&record->body);
     if (record->body.overran)
         return true;
-    sl_perf_stretch *added =
+    sl_perf_hardware_id *added =
         SL_APPEND(&reader->scratch, reader->hardware_ids, reader->hardware_id_count, reader->error);
     if (added)
         *added = id;
@@ -193,8 +198,8 @@ bool sl_perf_finish_units(sl_perf_reader *reader)
     if (!capture->buffers || !capture->cores)
         return false;
     for (size_t i = 0; count && i < reader->hardware_id_count; i++) {
-        const sl_perf_stretch *id = &reader->hardware_ids[i];
-        if (!apply_hardware_id(reader, id->origin.cpu, id->flags))
+        const sl_perf_hardware_id *id = &reader->hardware_ids[i];
+        if (!apply_hardware_id(reader, id->cpu, id->value))
             return false;
     }
     for (size_t i = 0; i < count; i++)

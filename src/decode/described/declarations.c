@@ -59,9 +59,9 @@ static bool take_beats(sl_compiler *c, sl_message_framing *framing)
 
 static bool take_framing(sl_compiler *c)
 {
-    static const char *const own_attributes[] = {[SL_FIXED] = "kind size",
-                                                 [SL_LENGTH] = "kind align",
-                                                 [SL_PACKED] = "kind align",
+    static const char *const own_attributes[] = {[SL_FIXED] = "kind size realign",
+                                                 [SL_LENGTH] = "kind align realign",
+                                                 [SL_PACKED] = "kind align realign",
                                                  [SL_NEXUS] =
                                                      "kind beat-bytes data-bits mseo begins-idle"};
     sl_message_framing *framing = &c->description->framing;
@@ -76,9 +76,12 @@ static bool take_framing(sl_compiler *c)
     if (kind == SL_NEXUS)
         return take_beats(c, framing);
     uint64_t size = kind != SL_FIXED;
-    if (!sl_take_number(c, kind == SL_FIXED ? "size" : "align", 1, SL_MAX_PACKET, &size))
+    if (!sl_take_number(c, kind == SL_FIXED ? "size" : "align", 1, SL_MAX_PACKET, &size) ||
+        !sl_take_flag(c, "realign", &framing->realigns))
         return false;
     framing->size = (unsigned)size;
+    if (framing->realigns && size > SL_REALIGN_REACH)
+        return sl_refuse(c, "realign is for messages of up to %d bytes", SL_REALIGN_REACH);
     return size || sl_refuse(c, "fixed records need size=\"BYTES\"");
 }
 

@@ -11,7 +11,7 @@ typedef struct sl_described {
     sl_decoder base;
     const sl_binding *binding;
     sl_bases bases;
-    bool seeks;     /* a sync pattern, or the end of a Nexus message */
+    bool seeks;     /* a sync pattern, the end of a Nexus message, or a new alignment */
     bool has_begun; /* a message was valid */
     bool is_in_gap;
     bool is_blank; /* it has forgotten all, and read nothing since */

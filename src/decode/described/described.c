@@ -38,6 +38,7 @@ static const sl_decoder *create(const sl_decoder_setup *setup, sl_error *error)
     d->binding = binding;
     d->bases.known = description->counter_bases;
     d->seeks = starts_by_seeking(&description->framing);
+    d->fit.is_unmarked = description->framing.realigns;
     d->is_in_use = binding->port_slot < 0;
     return &d->base;
 }
@@ -47,7 +48,7 @@ static void interrupt(sl_decoder *base, const sl_step *step, sl_gap_cause cause)
     sl_described *d = (sl_described *)base;
     const sl_message_framing *framing = &d->binding->description->framing;
     sl_lose_messages(d, step, cause, step->offset);
-    d->seeks = framing->sync.size || framing->kind == SL_NEXUS;
+    d->seeks = framing->sync.size || framing->realigns || framing->kind == SL_NEXUS;
 }
 
 static void finish(sl_decoder *base, const sl_step *step)

@@ -10,6 +10,7 @@ extern const sl_protocol sl_described_protocol;
 typedef struct sl_fit {
     uint64_t run; /* of valid messages, up to here */
     uint64_t longest_run;
+    bool is_unmarked;        /* as in a format that realigns, so that a run can be chance */
     bool has_skipped;        /* bytes, in looking for a sync */
     char first_failure[160]; /* empty until there is one */
 } sl_fit;

@@ -7,6 +7,9 @@
 
 enum { SL_MAX_PORTS = 64, SL_MAX_BASES = 16, SL_MAX_SETTINGS = 32, SL_MAX_PATTERN = 32 };
 
+/* To realign, messages must be valid for a span of bytes, and from no other start within reach. */
+enum { SL_REALIGN_SPAN = 128, SL_REALIGN_REACH = 64 };
+
 /* The names with a meaning have the same slots in every message. */
 enum {
     SL_SLOT_TIME,
@@ -115,6 +118,7 @@ typedef struct sl_message_framing {
     unsigned data_bits;
     bool has_high_mseo;
     bool begins_idle;
+    bool realigns;
     bool sync_resets;
     sl_pattern sync;
     sl_pattern idle;

@@ -131,10 +131,72 @@ static sl_verdict run_sync(framer *f, size_t at)
     return run_bytes(f, at, description->framing.sync.size, 0, description->sync.ops);
 }
 
+/* How many valid messages it takes to cover the span from `at`, or 0. It changes nothing. */
+static unsigned count_span(const framer *f, size_t at)
+{
+    const sl_message_framing *framing = &f->description->framing;
+    sl_bases bases = f->d->bases;
+    sl_machine m = {
+        .binding = f->m.binding, .bases = &bases, .bits = f->m.bits, .message = f->scratch};
+    unsigned count = 0;
+    for (size_t end = at + SL_REALIGN_SPAN; at < end; count++) {
+        if (match_at(f->step, at, &framing->idle) == MATCHES) {
+            if (!count)
+                return 0;
+            at += framing->idle.size;
+            continue;
+        }
+        m.is_open = framing->kind != SL_FIXED;
+        m.start = 8 * at;
+        m.end = 8 * (m.is_open ? end : at + framing->size);
+        sl_verdict verdict = sl_machine_run(&m, f->description->header.ops);
+        if (verdict != SL_VALID)
+            return verdict == SL_CUT_OFF && count ? count + 1 : 0;
+        at = m.end / 8;
+    }
+    return count;
+}
+
+/* Bytes from the middle of messages can pass for others, so a start must have no rival that is out
+ * of step with it. Longer messages are the better evidence. */
+static bool is_sure_start(const framer *f, size_t at)
+{
+    unsigned count = count_span(f, at);
+    for (size_t later = 1; count && later < SL_REALIGN_REACH; later++) {
+        unsigned rival = count_span(f, at + later);
+        if (rival && rival <= count && later % f->description->framing.size)
+            return false;
+    }
+    return count;
+}
+
+/* Passes up to one unit of alignment, and ends the search where it comes to a start. */
+static size_t realign(framer *f, size_t at)
+{
+    const sl_message_framing *framing = &f->description->framing;
+    if (f->step->size - at <
+        SL_REALIGN_SPAN + SL_REALIGN_REACH + 2 * SL_MAX(framing->size, framing->idle.size))
+        return 0;
+    for (size_t passed = 0; passed < framing->size; passed++)
+        if (is_sure_start(f, at + passed)) {
+            f->d->seeks = false;
+            return passed;
+        }
+    if (match_at(f->step, at, &framing->idle) != MATCHES)
+        sl_take_failure(f->d, f->step, &f->m, (sl_place){at, framing->size},
+                        "no row of valid messages starts here");
+    return framing->size;
+}
+
 /* Returns the bytes taken, or 0 where more are needed. */
 static size_t take_bytes(framer *f, size_t at)
 {
     const sl_message_framing *framing = &f->description->framing;
+    if (SL_UNLIKELY(f->d->seeks) && !framing->sync.size) {
+        size_t passed = realign(f, at);
+        if (passed || f->d->seeks)
+            return passed;
+    }
     match sync = match_at(f->step, at, &framing->sync);
     match idle = sync == DIFFERS ? match_at(f->step, at, &framing->idle) : DIFFERS;
     if (sync == MAY_MATCH || idle != DIFFERS)
@@ -150,7 +212,7 @@ static size_t take_bytes(framer *f, size_t at)
         sync == MATCHES ? run_sync(f, at) : run_bytes(f, at, 0, size, f->description->header.ops);
     if (verdict == SL_CUT_OFF)
         return 0;
-    f->d->seeks = verdict == SL_INVALID && framing->sync.size;
+    f->d->seeks = verdict == SL_INVALID && (framing->sync.size || framing->realigns);
     sl_place place = {at, verdict == SL_VALID ? f->m.end / 8 - at : framing->size};
     if (verdict == SL_VALID) {
         sl_take_message(f->d, f->step, &f->m, place);

@@ -21,7 +21,7 @@ static const element elements[] = {
     {NULL, "description", "name",
      "event module chip version byte-order clock frames unverified noNamespaceSchemaLocation",
      "framing sync idle header message group enum port register"},
-    {NULL, "framing", "kind", "size align beat-bytes data-bits mseo begins-idle", ""},
+    {NULL, "framing", "kind", "size align realign beat-bytes data-bits mseo begins-idle", ""},
     {NULL, "sync", "bytes", "resets", STATEMENTS},
     {NULL, "idle", "bytes", "", ""},
     {NULL, "header", "", "code port input length", STATEMENTS},

@@ -15,6 +15,7 @@ enum {
 typedef struct aligner {
     const sl_buffer *buffer;
     const sl_decoder *const *decoders;
+    uint64_t base; /* in the buffer, of the part in hand; other offsets are from here */
     uint64_t size;
     sl_error *error;
     bool failed;
@@ -35,8 +36,11 @@ static size_t load_sample(aligner *a, uint64_t offset)
 {
     if (offset >= a->size)
         return 0;
-    a->failed |= !sl_buffer_read(a->buffer, offset, a->raw, sizeof a->raw, a->error);
-    return a->failed ? 0 : (size_t)SL_MIN(SAMPLE, a->size - offset) / SL_FRAME_SIZE * SL_FRAME_SIZE;
+    size_t size = (size_t)SL_MIN(SAMPLE, a->size - offset);
+    memset(a->raw + size, 0, sizeof a->raw - size);
+    a->failed |=
+        !sl_buffer_read(a->buffer, a->base + offset, a->raw, size + SL_DEFRAME_LOOKAHEAD, a->error);
+    return a->failed ? 0 : size / SL_FRAME_SIZE * SL_FRAME_SIZE;
 }
 
 static size_t frame_of_byte(aligner *a, size_t size, unsigned id, uint64_t offset)
@@ -212,20 +216,36 @@ static unsigned find_shift(aligner *a, uint64_t *at, uint64_t end)
     return 0;
 }
 
-static bool add_run(sl_frame_runs *runs, sl_frame_run run, sl_arena *arena, sl_error *error)
+static bool add_run(const aligner *a, sl_frame_runs *runs, sl_frame_run run, sl_arena *arena)
 {
-    sl_frame_run *added = SL_APPEND(arena, runs->items, runs->count, error);
+    sl_frame_run *added = SL_APPEND(arena, runs->items, runs->count, a->error);
     if (added)
-        *added = run;
+        *added = (sl_frame_run){a->base + run.start, a->base + run.end};
     return added;
+}
+
+/* Where a probe's blocks shift, a whole number of frames may be gone, which no sync would show. So
+ * a run ends at the first sync in the block that is suspect. */
+static bool add_port_runs(aligner *a, uint64_t start, sl_frame_runs *runs, sl_arena *arena)
+{
+    for (size_t i = 0; i < a->buffer->shift_count; i++) {
+        uint64_t end = SL_MAX(a->buffer->shifts[i].suspect, start);
+        size_t size = load_sample(a, end);
+        const uint8_t *sync = memmem(a->raw, size, "\xFF\xFF\xFF\x7F", 4);
+        end = SL_MIN(end + (sync ? (size_t)(sync - a->raw) : 0), a->size);
+        if (!add_run(a, runs, (sl_frame_run){start, end}, arena))
+            return false;
+        start = end;
+    }
+    return add_run(a, runs, (sl_frame_run){start, a->size}, arena);
 }
 
 /* Samples now and then, and looks closely only where a sample has faults. */
 static bool find_runs(aligner *a, sl_frame_runs *runs, sl_arena *arena)
 {
     uint64_t start = 0;
-    if (find_port_start(a, &start))
-        return add_run(runs, (sl_frame_run){start, a->size}, arena, a->error);
+    if (!a->buffer->fragment_count && find_port_start(a, &start))
+        return add_port_runs(a, start, runs, arena);
     start = best_shift(a, 0) % SL_FRAME_SIZE;
     runs->lacks_syncs = !has_half_syncs(a, start);
     uint64_t checked = start;
@@ -241,25 +261,27 @@ static bool find_runs(aligner *a, sl_frame_runs *runs, sl_arena *arena)
         else if (is_suspect || best_shift(a, at) % SL_FRAME_SIZE)
             shift = find_shift(a, &checked, at + SAMPLE);
         if (shift) {
-            if (!add_run(runs, (sl_frame_run){start, checked}, arena, a->error))
+            if (!add_run(a, runs, (sl_frame_run){start, checked}, arena))
                 return false;
             at = start = checked += shift;
         } else if (is_last) {
             break;
         }
     }
-    return add_run(runs, (sl_frame_run){SL_MIN(start, a->size), a->size}, arena, a->error);
+    return add_run(a, runs, (sl_frame_run){SL_MIN(start, a->size), a->size}, arena);
 }
 
-bool sl_align_frames(const sl_buffer *buffer, const sl_decoder *const decoders[SL_TRACE_IDS],
-                     sl_frame_runs *runs, sl_arena *arena, sl_error *error)
+bool sl_align_frames(const sl_buffer *buffer, sl_frame_run part,
+                     const sl_decoder *const decoders[SL_TRACE_IDS], sl_frame_runs *runs,
+                     sl_arena *arena, sl_error *error)
 {
     aligner *a = calloc(1, sizeof *a);
     if (!a)
         return sl_fail_memory(error);
     a->buffer = buffer;
     a->decoders = decoders;
-    a->size = sl_buffer_size(buffer);
+    a->base = part.start;
+    a->size = part.end - part.start;
     a->error = error;
     for (unsigned id = 0; id < SL_TRACE_IDS; id++)
         a->is_familiar[id] = !id || decoders[id];

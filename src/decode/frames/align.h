@@ -18,8 +18,10 @@ typedef struct sl_frame_runs {
     bool lacks_syncs; /* as frames in memory do */
 } sl_frame_runs;
 
-/* `decoders` has a fresh decoder at each trace ID that can be decoded, and NULL elsewhere. */
-bool sl_align_frames(const sl_buffer *buffer, const sl_decoder *const decoders[SL_TRACE_IDS],
-                     sl_frame_runs *runs, sl_arena *arena, sl_error *error);
+/* `part` is the whole buffer, or one of its fragments.
+ * `decoders` has a fresh decoder at each trace ID that can be decoded, and NULL elsewhere. */
+bool sl_align_frames(const sl_buffer *buffer, sl_frame_run part,
+                     const sl_decoder *const decoders[SL_TRACE_IDS], sl_frame_runs *runs,
+                     sl_arena *arena, sl_error *error);
 
 #endif
