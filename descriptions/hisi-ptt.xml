@@ -159,6 +159,8 @@
       <set name="address" value="low[31:2] * 4"/>
       <skip width="32"/>
     </else>
+    <set name="hint" value="low[1:0]" show="no"/>
+    <if field="th" is="0"><require field="hint" is="0"/></if>
     <!-- No request crosses 4 KiB. A CAS carries two operands for one place. -->
     <set name="end_word" value="low[11:2] + words" show="no"/>
     <if field="tlp" is-not="CAS"><require field="end_word" is="1..1024"/></if>

@@ -106,8 +106,9 @@ class Misfit(Case):
                     with self.subTest(description=description, stream=name):
                         self.refuse(description, content)
 
-    def test_tables_of_numbers_are_not_ptt(self):
-        self.refuse("hisi-ptt", b"".join(n.to_bytes(4, "little") for n in range(50000)))
+    def test_a_few_entries_by_chance_do_not_make_a_file_ptt(self):
+        entry = bytes.fromhex("00080080 0f000001 00100080 00000000")
+        self.refuse("hisi-ptt", entry * 50 + random.Random(3).randbytes(20000))
 
     def test_another_version(self):
         said = self.refuse("noc", joined(noc_records(300, version=2)))

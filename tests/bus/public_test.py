@@ -130,7 +130,7 @@ class Ptt(Case):
     def test_entries_are_found_again_after_any_shift(self):
         for entry in (long_entry, short_entry):
             entries = [entry(*self.EXAMPLE, time=time) for time in range(40)]
-            for size in (1, 4, 8, 12):
+            for size in range(1, 16):
                 content = b"".join(entries[:10]) + b"".join(entries[10:])[size:]
                 events = self.dump("hisi-ptt", content)
                 self.assertEqual(events.pop(10)["cause"], "bad-packet")

@@ -7,6 +7,13 @@
 #include "decode/described/machine.h"
 #include "decode/described/requests.h"
 
+/* Where a format realigns: how its last two messages began. The later may be damaged. */
+typedef struct sl_recent {
+    uint8_t earlier[16];
+    uint8_t later[16];
+    uint8_t count;
+} sl_recent;
+
 typedef struct sl_described {
     sl_decoder base;
     const sl_binding *binding;
@@ -19,6 +26,7 @@ typedef struct sl_described {
     bool is_in_use;
     bool has_held_gap;
     sl_gap held_gap;
+    sl_recent recent;
     sl_fit fit;
     sl_requests requests[]; /* one, where messages have tags */
 } sl_described;

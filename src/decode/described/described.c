@@ -67,6 +67,7 @@ static bool same(const sl_decoder *one, const sl_decoder *other)
     return a->seeks == b->seeks && a->has_begun == b->has_begun && a->is_in_gap == b->is_in_gap &&
            a->is_in_use == b->is_in_use && a->has_held_gap == b->has_held_gap &&
            a->held_gap.offset == b->held_gap.offset && a->held_gap.cause == b->held_gap.cause &&
+           memcmp(&a->recent, &b->recent, sizeof a->recent) == 0 &&
            memcmp(&a->bases, &b->bases, sizeof a->bases) == 0 &&
            memcmp(a->requests, b->requests, one->size - sizeof *a) == 0;
 }

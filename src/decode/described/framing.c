@@ -1,5 +1,5 @@
 /* Finding where each message starts and ends. */
-#include "decode/described/decoder.h"
+#include "decode/described/realign.h"
 
 enum { USUAL_BYTES_AT_ONCE = 2048 }; /* what a full sink leaves over is unpacked again */
 
@@ -131,54 +131,20 @@ static sl_verdict run_sync(framer *f, size_t at)
     return run_bytes(f, at, description->framing.sync.size, 0, description->sync.ops);
 }
 
-/* How many valid messages it takes to cover the span from `at`, or 0. It changes nothing. */
-static unsigned count_span(const framer *f, size_t at)
+static sl_realigner realigner_of(const framer *f)
 {
-    const sl_message_framing *framing = &f->description->framing;
-    sl_bases bases = f->d->bases;
-    sl_machine m = {
-        .binding = f->m.binding, .bases = &bases, .bits = f->m.bits, .message = f->scratch};
-    unsigned count = 0;
-    for (size_t end = at + SL_REALIGN_SPAN; at < end; count++) {
-        if (match_at(f->step, at, &framing->idle) == MATCHES) {
-            if (!count)
-                return 0;
-            at += framing->idle.size;
-            continue;
-        }
-        m.is_open = framing->kind != SL_FIXED;
-        m.start = 8 * at;
-        m.end = 8 * (m.is_open ? end : at + framing->size);
-        sl_verdict verdict = sl_machine_run(&m, f->description->header.ops);
-        if (verdict != SL_VALID)
-            return verdict == SL_CUT_OFF && count ? count + 1 : 0;
-        at = m.end / 8;
-    }
-    return count;
-}
-
-/* Bytes from the middle of messages can pass for others, so a start must have no rival that is out
- * of step with it. Longer messages are the better evidence. */
-static bool is_sure_start(const framer *f, size_t at)
-{
-    unsigned count = count_span(f, at);
-    for (size_t later = 1; count && later < SL_REALIGN_REACH; later++) {
-        unsigned rival = count_span(f, at + later);
-        if (rival && rival <= count && later % f->description->framing.size)
-            return false;
-    }
-    return count;
+    return (sl_realigner){f->d, f->step, f->scratch};
 }
 
 /* Passes up to one unit of alignment, and ends the search where it comes to a start. */
 static size_t realign(framer *f, size_t at)
 {
     const sl_message_framing *framing = &f->description->framing;
-    if (f->step->size - at <
-        SL_REALIGN_SPAN + SL_REALIGN_REACH + 2 * SL_MAX(framing->size, framing->idle.size))
+    sl_realigner r = realigner_of(f);
+    if (!sl_can_judge_starts(&r, at))
         return 0;
     for (size_t passed = 0; passed < framing->size; passed++)
-        if (is_sure_start(f, at + passed)) {
+        if (sl_is_sure_start(&r, at + passed)) {
             f->d->seeks = false;
             return passed;
         }
@@ -188,15 +154,33 @@ static size_t realign(framer *f, size_t at)
     return framing->size;
 }
 
+/* True where it has dealt with the bytes at `at`; it has then taken `*taken`, or 0 to ask for more.
+ */
+static bool mind_alignment(framer *f, size_t at, size_t *taken)
+{
+    if (f->d->seeks) {
+        *taken = realign(f, at);
+        return *taken || f->d->seeks;
+    }
+    sl_realigner r = realigner_of(f);
+    size_t slip = sl_seeming_slip(&r, at);
+    *taken = 0;
+    if (!slip || !sl_can_judge_starts(&r, at))
+        return slip;
+    if (!sl_is_sure_start(&r, at + slip))
+        return false;
+    sl_take_failure(f->d, f->step, &f->m, (sl_place){at, slip}, "the messages have slipped");
+    *taken = slip;
+    return true;
+}
+
 /* Returns the bytes taken, or 0 where more are needed. */
 static size_t take_bytes(framer *f, size_t at)
 {
     const sl_message_framing *framing = &f->description->framing;
-    if (SL_UNLIKELY(f->d->seeks) && !framing->sync.size) {
-        size_t passed = realign(f, at);
-        if (passed || f->d->seeks)
-            return passed;
-    }
+    size_t taken;
+    if (framing->realigns && !framing->sync.size && mind_alignment(f, at, &taken))
+        return taken;
     match sync = match_at(f->step, at, &framing->sync);
     match idle = sync == DIFFERS ? match_at(f->step, at, &framing->idle) : DIFFERS;
     if (sync == MAY_MATCH || idle != DIFFERS)
@@ -215,6 +199,8 @@ static size_t take_bytes(framer *f, size_t at)
     f->d->seeks = verdict == SL_INVALID && (framing->sync.size || framing->realigns);
     sl_place place = {at, verdict == SL_VALID ? f->m.end / 8 - at : framing->size};
     if (verdict == SL_VALID) {
+        if (framing->realigns)
+            sl_remember_start(&f->d->recent, f->step->bytes + at, place.size);
         sl_take_message(f->d, f->step, &f->m, place);
         return place.size;
     }
