@@ -43,18 +43,23 @@ void sl_add_note(sl_lexicon *lexicon, const char *format, ...)
 
 const char *sl_advice_for(sl_lexicon *lexicon, sl_source_role role, const char *otherwise)
 {
-    static const char *const names[SL_SOURCE_ROLES] = {"cores", "software trace", "bus monitors"};
+    sl_put_advice(&lexicon->scratch, lexicon->pass->trace, role, otherwise);
+    return sl_keep_scratch(lexicon);
+}
+
+const char *sl_keep_extent(sl_lexicon *lexicon)
+{
     const sl_trace *trace = lexicon->pass->trace;
+    uint64_t pauses = 0;
     for (size_t i = 0; i < trace->active_count; i++)
-        if (trace->active[i]->role == role && sl_window_is_set(&trace->active[i]->window))
-            return "the selection may leave it out: widen --from, --to, --address, --master or "
-                   "--direction";
-    if (!trace->left_out[role])
-        return otherwise;
-    sl_put_format(&lexicon->scratch,
-                  "--source leaves out %s, such as %s: add that, or do without --source%s",
-                  names[role], trace->left_out[role],
-                  role == SL_SOURCE_BUS ? "; --master selects one core's accesses" : "");
+        pauses += sl_track_tally(trace->active[i])->gaps[SL_GAP_TRACE_OFF].count;
+    sl_put(&lexicon->scratch,
+           sl_trace_is_narrowed(trace) ? "the selected part of the trace" : "the trace");
+    if (pauses) {
+        sl_put(&lexicon->scratch, " (it was off ");
+        sl_put_counted(&lexicon->scratch, pauses, "time");
+        sl_put(&lexicon->scratch, ", as under a filter)");
+    }
     return sl_keep_scratch(lexicon);
 }
 

@@ -58,9 +58,12 @@ const char *sl_keep_core_name(sl_lexicon *lexicon, unsigned source);
 
 SL_PRINTF(2) void sl_add_note(sl_lexicon *lexicon, const char *format, ...);
 
-/* What to do for want of events from a source of this role: widen the selection where that may be
- * the cause, and else `otherwise`. */
+/* Keeps what sl_put_advice() writes. */
 const char *sl_advice_for(sl_lexicon *lexicon, sl_source_role role, const char *otherwise);
+
+/* "the trace", with what it leaves out and no warning tells of: for saying that it lacks a thing.
+ */
+const char *sl_keep_extent(sl_lexicon *lexicon);
 
 /* The address of an instruction, with the view that it ran in. */
 typedef struct sl_pc {

@@ -80,6 +80,24 @@ bool sl_trace_is_simulated(const sl_trace *trace)
     return false;
 }
 
+void sl_put_advice(sl_text *text, const sl_trace *trace, sl_source_role role, const char *otherwise)
+{
+    static const char *const names[SL_SOURCE_ROLES] = {"cores", "software trace", "bus monitors"};
+    bool is_cut = false;
+    for (size_t i = 0; i < trace->active_count; i++)
+        is_cut |= trace->active[i]->role == role && sl_window_is_set(&trace->active[i]->window);
+    if (is_cut)
+        sl_put(text, "the selection may leave it out: widen --from, --to, --address, --master or "
+                     "--direction");
+    else if (trace->left_out[role])
+        sl_put_format(text,
+                      "--source leaves out %s, such as %s: add that, or do without --source%s",
+                      names[role], trace->left_out[role],
+                      role == SL_SOURCE_BUS ? "; --master selects one core's accesses" : "");
+    else
+        sl_put(text, otherwise);
+}
+
 void sl_put_core_name(sl_text *text, const sl_track *track)
 {
     if (track->source.core)

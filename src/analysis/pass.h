@@ -95,6 +95,11 @@ static inline bool sl_traces_code(const sl_track *track)
 
 bool sl_trace_is_simulated(const sl_trace *trace);
 
+/* Writes what to do for want of events from a source of this role: widen the selection where that
+ * may be the cause, and else `otherwise`. */
+void sl_put_advice(sl_text *text, const sl_trace *trace, sl_source_role role,
+                   const char *otherwise);
+
 /* Writes "Core0", or the source's name where that does not tell it from the others. */
 void sl_put_core_name(sl_text *text, const sl_track *track);
 

@@ -171,6 +171,19 @@ static void note_further_call(sl_point_line *line, const sl_range *range)
                                   range->end <= line->last_met->end + line->bias;
 }
 
+/* Whether the first of `rest` may have been passed over. A jump's condition is the line's own test.
+ */
+static bool has_condition(const sl_code *code, sl_event rest, bool is_in_it_block)
+{
+    enum { ALWAYS = 0xE };
+    sl_code_cursor cursor = {0};
+    sl_instruction first;
+    return sl_take_instruction(code, &cursor, &rest, &first) &&
+           (is_in_it_block || sl_it_length(&first) ||
+            (first.isa == SL_ISA_A32 && first.opcode >> 28 < ALWAYS &&
+             sl_classify(&first).branch != SL_BRANCH_JUMP));
+}
+
 bool sl_point_cuts_range(const sl_point *point, sl_event *range)
 {
     uint64_t address;
@@ -180,11 +193,14 @@ bool sl_point_cuts_range(const sl_point *point, sl_event *range)
     sl_event rest = *range;
     sl_code_cursor cursor = {0};
     sl_instruction instruction;
-    while (rest.range.start < address &&
-           sl_take_instruction(&point->lexicon->pass->trace->code, &cursor, &rest, &instruction))
-        continue;
+    const sl_code *code = &point->lexicon->pass->trace->code;
+    unsigned governed = 0;
+    while (rest.range.start < address && sl_take_instruction(code, &cursor, &rest, &instruction))
+        governed = governed ? governed - 1 : sl_it_length(&instruction);
     if (rest.range.start != address)
         return false;
+    if (point->line)
+        point->line->doubts.has_condition |= has_condition(code, rest, governed);
     range->range = (sl_range){.start = range->range.start,
                               .end = address,
                               .count = range->range.count - rest.range.count,

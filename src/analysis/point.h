@@ -23,6 +23,7 @@ typedef struct sl_line_doubts {
     const char *files[2]; /* that both have the name; or NULL */
     bool has_parts;
     bool has_calls;
+    bool has_condition;
 } sl_line_doubts;
 
 typedef struct sl_point_line {
@@ -78,6 +79,11 @@ static inline bool sl_point_is_return(const sl_point *point, const sl_frame *fra
            sl_namesakes_include(&point->functions, frame->function);
 }
 
+/* A mistyped name would make `@!MASTER` fit every access, and `@MASTER` none. Where the point's
+ * master has not been met, gives "no master 'X'" with the nearest names; otherwise NULL. */
+const char *sl_point_absent_master(const sl_point *point);
+
+/* After the pass: says where the point may not mean what it seems to. */
 void sl_point_add_notes(const sl_point *point);
 
 /* After the pass: fails, saying that the point never occurred and what may have been meant.

@@ -147,8 +147,27 @@ bool sl_point_parse(sl_point *point, sl_lexicon *lexicon, const char *text, sl_e
     return point->kinds || finish_bare_word(point, error);
 }
 
+const char *sl_point_absent_master(const sl_point *point)
+{
+    sl_lexicon *lexicon = point->lexicon;
+    sl_suggestions nearest = {.typed = point->master};
+    if (!point->master)
+        return NULL;
+    for (size_t i = 0; i < lexicon->master_count; i++) {
+        if (sl_point_names_master(point, lexicon->masters[i]))
+            return NULL;
+        sl_suggest(&nearest, lexicon->masters[i]->name);
+    }
+    sl_put_format(&lexicon->scratch, "no master '%s'", point->master);
+    sl_put_suggestions(&lexicon->scratch, &nearest);
+    return sl_keep_scratch(lexicon);
+}
+
 void sl_point_add_notes(const sl_point *point)
 {
+    const char *absent = point->excludes_master ? sl_point_absent_master(point) : NULL;
+    if (absent)
+        sl_add_note(point->lexicon, "'%s' leaves nothing out, having met %s", point->text, absent);
     sl_line_doubts doubts = point->line ? point->line->doubts : (sl_line_doubts){0};
     if (doubts.files[0])
         sl_add_note(point->lexicon,
@@ -158,6 +177,11 @@ void sl_point_add_notes(const sl_point *point)
         sl_add_note(point->lexicon,
                     "the compiler has copied or split '%s', and each part that runs counts as an "
                     "occurrence; for one part, give its address",
+                    point->text);
+    if (doubts.has_condition)
+        sl_add_note(point->lexicon,
+                    "'%s' starts with an instruction that has a condition, and counts even where "
+                    "that failed; build with -O0, or give a function that it calls",
                     point->text);
     if (doubts.has_calls)
         sl_add_note(point->lexicon,
@@ -205,7 +229,7 @@ static void put_unknown_name(sl_text *text, const sl_point *point, unsigned pres
     bool is_bare = point->name == point->text;
     sl_suggestions nearest = {.typed = point->name};
     offer_names(point, &nearest);
-    sl_put_format(text, "the trace has no %s '%s'",
+    sl_put_format(text, "%s has no %s '%s'", sl_keep_extent(point->lexicon),
                   is_bare                           ? "marker, symbol or exception"
                   : point->kinds == SL_POINT_MARKER ? "marker"
                                                     : "exception",
@@ -213,6 +237,8 @@ static void put_unknown_name(sl_text *text, const sl_point *point, unsigned pres
     sl_put_suggestions(text, &nearest);
     if (is_bare && (present & SL_POINT_OF_CORE) && !sl_code_has_symbols(&trace->code))
         sl_put(text, "; it has no symbols at all: " SL_SYMBOL_ADVICE);
+    else if (is_bare && (present & SL_POINT_INSTRUCTION))
+        sl_put(text, "; for a function that was inlined, give FILE:LINE");
     if ((point->kinds & present & SL_POINT_MARKER) && !trace->markers.values.count)
         sl_put(text, "; its markers have no names: give them with --markers FILE");
 }
@@ -221,15 +247,16 @@ static void put_absent(sl_text *text, const sl_point *point, unsigned present)
 {
     bool is_bare_number = point->has_number && point->name == point->text;
     if (point->kinds == SL_POINT_EXCEPTION && !point->name)
-        sl_put(text, "the trace has no exception");
+        sl_put_format(text, "%s has no exception", sl_keep_extent(point->lexicon));
     else
-        sl_put_format(text, "'%s' does not occur in the %s", point->text,
-                      sl_trace_is_narrowed(point->lexicon->pass->trace)
-                          ? "selected part of the trace"
-                          : "trace");
+        sl_put_format(text, "'%s' does not occur in %s", point->text,
+                      sl_keep_extent(point->lexicon));
     if (is_bare_number && (present & ~point->kinds & SL_POINT_MARKER))
         sl_put_format(text, " as an address; for a marker's value, give marker:%s", point->text);
-    if ((point->kinds & present & SL_POINT_ACCESS) && !is_bare_number)
+    const char *absent = point->excludes_master ? NULL : sl_point_absent_master(point);
+    if (absent)
+        sl_put_format(text, ", which has %s", absent);
+    else if ((point->kinds & present & SL_POINT_ACCESS) && !is_bare_number)
         sl_put(text, "; " SL_UNSEEN_ADVICE);
 }
 
@@ -239,7 +266,8 @@ bool sl_point_fail_absent(const sl_point *point, unsigned present, sl_error *err
     sl_text text = {0};
     if (is_unknown_name(point) && (point->kinds & present & SL_POINT_EXCEPTION) &&
         strcasecmp(point->name, "fault") == 0)
-        sl_put(&text, "the trace has no fault; for any exception, give 'exception'");
+        sl_put_format(&text, "%s has no fault; for any exception, give 'exception'",
+                      sl_keep_extent(point->lexicon));
     else if (is_unknown_name(point) && (!lacking || point->name == point->text))
         put_unknown_name(&text, point, present);
     else if (lacking & SL_POINT_OF_CORE)

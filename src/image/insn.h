@@ -108,4 +108,10 @@ static inline uint64_t sl_pc_address(uint64_t pc)
     return pc & ~UINT64_C(1);
 }
 
+/* How many instructions it gives a condition to: 0 for any but Thumb's IT. */
+static inline unsigned sl_it_length(const sl_instruction *instruction)
+{
+    return instruction->size == 2 ? sl_t32_it_length((uint16_t)instruction->opcode) : 0;
+}
+
 #endif

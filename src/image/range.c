@@ -1,6 +1,7 @@
 #include "image/range.h"
 
 #include "base/suggest.h"
+#include "image/line_starts.h"
 
 #include <stdio.h>
 
@@ -34,6 +35,10 @@ static bool find_symbol(const sl_range_names *names, const sl_objects *objects, 
                         sl_interval *term, sl_error *error)
 {
     const sl_object *object = sl_object_named(objects, name, NULL);
+    if (!object && sl_is_source_line(name))
+        return sl_fail_as(error, SL_ERROR_USAGE,
+                          "'%s' is a source line, and this takes an address, a range or a symbol",
+                          name);
     if (!object)
         return fail_unknown(names->objects, name, error);
     for (const sl_object *other = object; other; other = sl_object_named(objects, name, other))

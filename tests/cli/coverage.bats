@@ -42,6 +42,7 @@ line_of() {
     sightline coverage a32 --by line >table
     grep -qE "^ +40 +\? .*calls.c:$line\$" table
     grep -q 'may have failed' table
+    contains "$(answer history '.notes[]' a32 --before "calls.c:$line")" "has a condition"
 }
 
 @test "genhtml reads the lcov, and comes to the same totals" {

@@ -147,3 +147,11 @@ END
     refuses 2 "needs both --start and --end" latency markers --start Begin
     refuses 2 "--unit is time, ns, cycles, instructions or insns, not 'feet'" latency markers --unit feet
 }
+
+@test "a pair whose end never follows its start does not blame the timestamps" {
+    listing backwards <<'END'
+100 STM, MasterID: 0xA, Event: 0x1002 (Stop)
+200 STM, MasterID: 0xA, Event: 0x1001 (Start)
+END
+    is "$(answer '[.latencies[0].count, .latencies[0].unfinished, .notes]' latency backwards --start Start --end Stop)" "[0,1,[]]"
+}

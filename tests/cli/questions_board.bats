@@ -62,8 +62,23 @@ line() {
     # The STM has no stamps only because it has no events.
     is "$(answer .notes history run --before return:twice)" "[]"
     contains "$(answer '.notes[]' history run --before "inlined.c:$(line unrolled)" --nth last)" "several calls"
+    fails "inlined, give FILE:LINE" history run --before clear
     refuses 1 "starts at 2 places" configure --elf program.elf --set ETM0.Enable=true \
         --set "ETM0.Start At=inlined.c:$(line body)"
+}
+
+@test "under a filter for one function, its calls are timed, and what is missing is put down to it" {
+    record ticks NONE --set ETM0.Include=odd
+    local calls='.latencies[0] | [.count + .unfinished, .count > 24, .instructions.min]'
+    local length
+    length=$(answer '.functions[0] | .instructions / .entries' profile run)
+    is "$(answer "$calls" latency run --function odd)" "[32,true,$length]"
+    fails "times, as under a filter)" history run --before even
+    fails "the selected part of the trace" latency run --function even --from 1us
+    run -0 sightline coverage run --source STM
+    contains "$output" "--source leaves out cores"
+    run -2 sightline bus run --who ticks.c:25
+    contains "$output" "is a source line"
 }
 
 @test "latency finds the slow call of a handler, and its line" {
@@ -114,6 +129,8 @@ line() {
     is "$(answer '.who.accesses[0] | [.master_name, .data, .candidates[].line, .marker_before.name]' \
         bus run "${MARKERS[@]}" --who settings)" "[\"Core1\",\"0xbad\",$(line stray),\"Trouble\"]"
     fails "the nearest name is settings" bus run --who setings
+    fails "no master 'Cor1'; the nearest" history run --before write:settings@Cor1
+    contains "$(answer '.notes[]' history run --before 'write:settings@!Cor0')" "leaves nothing out" Core0
 
     # The same accesses as a listing, and the program linked elsewhere.
     sightline decode run --source DDDI1 --source DDDI2 -o ddr 2>/dev/null

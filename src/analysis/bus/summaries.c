@@ -163,20 +163,12 @@ static void add_port_notes(sl_lexicon *lexicon, const sl_port *port, const char 
                     name);
 }
 
-/* A mistyped name would make a rule pass whatever happened. */
-static void warn_of_absent_master(sl_lexicon *lexicon, const sl_point *point)
+static void warn_of_absent_master(const sl_point *point)
 {
-    sl_suggestions nearest = {.typed = point->master};
-    for (size_t i = 0; point->master && i < lexicon->master_count; i++) {
-        if (sl_point_names_master(point, lexicon->masters[i]))
-            return;
-        sl_suggest(&nearest, lexicon->masters[i]->name);
-    }
-    if (!point->master)
-        return;
-    sl_put_suggestions(&lexicon->scratch, &nearest);
-    sl_warn(&lexicon->pass->trace->warnings, "unknown-master", "the trace has no master '%s'%s",
-            point->master, sl_keep_scratch(lexicon));
+    const char *clause = sl_point_absent_master(point);
+    if (clause)
+        sl_warn(&point->lexicon->pass->trace->warnings, "unknown-master", "the trace has %s",
+                clause);
 }
 
 void sl_review_add_notes(sl_bus_review *review)
@@ -212,9 +204,9 @@ void sl_review_add_notes(sl_bus_review *review)
     if (!has_latency && !review->who.kinds && !left_out[SL_SOURCE_BUS])
         sl_add_note(lexicon,
                     "to look for slow accesses, errors and congestion, " SL_REQUEST_ADVICE);
-    warn_of_absent_master(lexicon, &review->who);
+    warn_of_absent_master(&review->who);
     for (size_t i = 0; i < review->options.forbidden_count; i++)
-        warn_of_absent_master(lexicon, &review->forbidden[i]);
+        warn_of_absent_master(&review->forbidden[i]);
     for (unsigned kind = 0; kind <= SL_BUS_FINDING_HOT; kind++)
         if (review->counts_by_kind[kind] > SL_MAX_FINDINGS)
             sl_add_note(lexicon, "only the first 1,000 places were followed for '%s'",

@@ -169,10 +169,13 @@ static void warn_of_limits(sl_coverage *coverage)
     sl_trace *trace = coverage->trace;
     for (size_t i = 0; i < trace->active_count; i++)
         coverage->gaps += sl_traces_code(trace->active[i]) ? trace->active[i]->source.gaps : 0;
-    if (!coverage->instructions && !coverage->gaps)
+    if (!coverage->instructions && !coverage->gaps) {
+        sl_text advice = {0};
+        sl_put_advice(&advice, trace, SL_SOURCE_CORE, "--set 'ETM.Enable Trace=true' records it");
         sl_warn(&trace->warnings, "empty",
-                "coverage needs instruction trace, and the capture has none; --set 'ETM.Enable "
-                "Trace=true' records it");
+                "coverage needs instruction trace, and there is none; %s", sl_text_string(&advice));
+        sl_text_free(&advice);
+    }
     /* A few, as in veneers and linkage tables, are to be expected. */
     if (coverage->unnamed > coverage->executed_count / 10)
         sl_warn(&trace->warnings, "no-symbols",

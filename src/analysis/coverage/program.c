@@ -93,11 +93,6 @@ static void add_branch(reader *r, sl_covered_function *function, sl_covered_bran
     function->directions.ran += (uint64_t)(branch.taken != 0) + (branch.not_taken != 0);
 }
 
-static unsigned it_length(const sl_instruction *instruction)
-{
-    return instruction->size == 2 ? sl_t32_it_length((uint16_t)instruction->opcode) : 0;
-}
-
 /* Compilers mix the instructions of several lines. The test is the nearest line up to the body. */
 static source_line find_test(const reader *r, source_line body)
 {
@@ -143,7 +138,7 @@ static void add_instruction(reader *r, const sl_instruction *instruction, bool i
     r->recent_count = address == symbol->start ? 0 : r->recent_count;
     if (at.file != NO_FILE) {
         /* An IT instruction has the line of what it governs. */
-        bool is_it = it_length(instruction);
+        bool is_it = sl_it_length(instruction);
         add_to_line(r, symbol, at,
                     is_it     ? 0
                     : is_body ? ran.taken
@@ -178,7 +173,7 @@ static void read_code(reader *r, uint64_t address, uint64_t end, sl_isa isa)
          address < end && !r->error->kind && sl_elf_fetch(r->elf, address, isa, &instruction);
          address += instruction.size) {
         add_instruction(r, &instruction, governed, take_executed(r, address));
-        unsigned starts = it_length(&instruction);
+        unsigned starts = sl_it_length(&instruction);
         governed = starts ? starts : governed - (governed != 0);
     }
 }

@@ -76,10 +76,11 @@ static bool fail_no_task(sl_latency *latency, sl_error *error)
 static bool fail_no_handler(sl_latency *latency, sl_error *error)
 {
     const char *name = latency->options.handler;
+    const char *extent = sl_keep_extent(&latency->lexicon);
     if (sl_wants_all(name))
-        return sl_fail(error, "the trace has no exception");
+        return sl_fail(error, "%s has no exception", extent);
     if (latency->handlers.count)
-        return sl_fail(error, "'%s' is not entered in the trace", name);
+        return sl_fail(error, "'%s' is not entered in %s", name, extent);
     sl_functions *functions = &latency->lexicon.pass->functions;
     sl_suggestions nearest = {.typed = name};
     sl_functions_suggest(functions, &nearest);
@@ -90,7 +91,7 @@ static bool fail_no_handler(sl_latency *latency, sl_error *error)
         if (latency->gauges[i]->measure.kind == SL_MEASURE_HANDLER)
             sl_suggest(&nearest, latency->gauges[i]->measure.name);
     sl_put_suggestions(&latency->lexicon.scratch, &nearest);
-    return sl_fail(error, "the trace has no exception or function '%s'%s", name,
+    return sl_fail(error, "%s has no exception or function '%s'%s", extent, name,
                    sl_keep_scratch(&latency->lexicon));
 }
 
@@ -110,7 +111,8 @@ static bool check_choices(sl_latency *latency, sl_error *error)
             error,
             "the trace does not show calls; measure between two addresses with --start and --end");
     if (options->function && !has_functions)
-        return sl_fail(error, "'%s' is not entered in the trace", options->function);
+        return sl_fail(error, "'%s' is not entered in %s", options->function,
+                       sl_keep_extent(&latency->lexicon));
     if (options->handler && !has_kinds(latency, SL_MEASURE_HANDLER, SL_MEASURE_DISPATCH) &&
         !(latency->handlers.count && has_functions))
         return fail_no_handler(latency, error);
@@ -159,17 +161,20 @@ static void add_notes(sl_latency *latency)
 {
     sl_lexicon *lexicon = &latency->lexicon;
     bool has_time = false;
+    bool has_any = false;
     sl_point_add_notes(&latency->start);
     if (latency->pair && strcmp(latency->start.text, latency->end.text) != 0)
         sl_point_add_notes(&latency->end);
-    for (size_t i = 0; i < latency->shown_count; i++)
+    for (size_t i = 0; i < latency->shown_count; i++) {
         has_time |= latency->gauges[i]->time.unit != SL_UNIT_NONE;
+        has_any |= latency->gauges[i]->measure.count != 0;
+    }
     if (!latency->shown_count)
         sl_add_note(lexicon,
                     "nothing in the trace has both a start and an end. Functions and handlers need "
                     "'ETM.Enable Trace=true' and the code, markers need 'STM.Timestamp=true' and a "
                     "running clock, and for requests " SL_REQUEST_ADVICE);
-    else if (!has_time)
+    else if (has_any && !has_time)
         sl_add_note(lexicon,
                     "with no timestamps around them, durations are not in time; " TIME_ADVICE);
     if ((has_kinds(latency, SL_MEASURE_DISPATCH, SL_MEASURE_DISPATCH) ||

@@ -82,9 +82,11 @@ static void put_text(sl_text *text, const sl_history *history, sl_describer *des
     put_heading(text, history);
     for (size_t i = 0; i < history->lane_count; i++)
         put_lane(text, history, history->lanes[i], describer);
-    if (history->event_count && !history->lane_count)
-        sl_put(text, "The trace has no instructions, markers or accesses before it; " SL_CORE_ADVICE
-                     ".\n");
+    if (history->event_count && !history->lane_count) {
+        sl_put(text, "The trace has no instructions, markers or accesses before it; ");
+        sl_put_advice(text, history->pass.trace, SL_SOURCE_CORE, SL_CORE_ADVICE);
+        sl_put(text, ".\n");
+    }
     sl_put_notes(text, history->lexicon.notes, history->lexicon.note_count);
 }
 
