@@ -1,6 +1,7 @@
 #include "pmu.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 
 /* clang-format off */
@@ -21,6 +22,9 @@ static const struct poptOption options[] = {
 
 static void print_summary(const sl_sampling_summary *summary, const char *path, sl_format format)
 {
+    char shown[PATH_MAX];
+    snprintf(shown, sizeof shown, "%s", path);
+    sl_make_printable(shown);
     if (format == SL_FORMAT_JSON)
         printf("{\"samples\":%" PRIu64 ",\"lost\":%" PRIu64 ",\"throttles\":%" PRIu64
                ",\"pauses\":%" PRIu64 ",\"safe_rate\":%" PRIu64 ",\"status\":%d}\n",
@@ -28,7 +32,7 @@ static void print_summary(const sl_sampling_summary *summary, const char *path, 
                summary->safe_rate, summary->status);
     else if (summary->is_started)
         fprintf(stderr, "sightline: wrote %" PRIu64 " sample%s to %s\n", summary->samples,
-                summary->samples == 1 ? "" : "s", path);
+                summary->samples == 1 ? "" : "s", shown);
 }
 
 static int sample(const command *self, const pmu_request *request)

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -37,13 +38,13 @@ bool sl_outfolder_open(sl_outfolder *folder, const char *path, sl_error *error)
     *folder = (sl_outfolder){.path = path};
     if (!sl_outfolder_check(path, error))
         return false;
-    int size = (int)strlen(path);
-    while (size > 1 && path[size - 1] == '/')
-        size--;
-    folder->temporary =
-        sl_arena_printf(&folder->arena, error, "%.*s.%d.part", size, path, (int)getpid());
-    if (folder->temporary && mkdir(folder->temporary, 0777) == 0)
-        return true;
+    folder->temporary = sl_arena_array(&folder->arena, PATH_MAX, 1, error);
+    for (unsigned attempt = 0; folder->temporary && attempt < SL_PART_ATTEMPTS; attempt++) {
+        if (mkdir(sl_part_name(folder->temporary, path, attempt), 0777) == 0)
+            return true;
+        if (errno != EEXIST)
+            break;
+    }
     sl_fail(error, "cannot write %s: %s", path, strerror(errno));
     sl_arena_free(&folder->arena);
     return false;
@@ -61,8 +62,25 @@ static void remove_folder(const char *path)
     rmdir(path);
 }
 
+/* Without this, a power cut can leave the folder in place and lacking some of its files. */
+static void sync_names(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd < 0)
+        return;
+    fsync(fd);
+    close(fd);
+}
+
 static bool put_in_place(sl_outfolder *folder, sl_error *error)
 {
+    sync_names(folder->temporary);
+    if (folder->replaces &&
+        renameat2(AT_FDCWD, folder->temporary, AT_FDCWD, folder->path, RENAME_EXCHANGE) == 0) {
+        remove_folder(folder->temporary);
+        return true;
+    }
+    /* Where the file system cannot exchange the two, there is a moment with neither. */
     const char *old = sl_arena_printf(&folder->arena, error, "%s.old", folder->temporary);
     if (!old)
         return false;

@@ -66,6 +66,10 @@ static bool read_scope(sl_snapshot *snapshot, const sl_ini *section, sl_scope *s
         !read_number(snapshot, section, "context_id", &context_id) ||
         !read_number(snapshot, section, "vmid", &vmid))
         return false;
+    if ((context_id > UINT32_MAX && context_id != UINT64_MAX) ||
+        (vmid > UINT32_MAX && vmid != UINT64_MAX))
+        return sl_fail(snapshot->error, "%s:%u: a context_id or a vmid has up to 32 bits",
+                       section->path, section->entries[0].section_line);
     *scope = (sl_scope){.context_id = (uint32_t)context_id,
                         .vmid = (uint32_t)vmid,
                         .has_context_id = context_id != UINT64_MAX,

@@ -6,11 +6,24 @@
 #include <elf.h>
 #include <inttypes.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 typedef struct sl_copied_file {
     const sl_file *file;
     const char *name;
 } sl_copied_file;
+
+bool sl_snapshot_check_spared(const char *path, sl_error *error)
+{
+    struct stat status;
+    sl_text index = {0};
+    sl_put_format(&index, "%.*ssnapshot.ini", (int)(sl_base_name(path) - path), path);
+    bool is_part = lstat(path, &status) == 0 &&
+                   (S_ISREG(status.st_mode) || S_ISLNK(status.st_mode)) &&
+                   stat(sl_text_string(&index), &status) == 0;
+    sl_text_free(&index);
+    return !is_part || sl_fail(error, "will not replace %s: it is in a snapshot folder", path);
+}
 
 bool sl_snapshot_begin(sl_snapshot_writer *writer, const char *path, sl_error *error)
 {

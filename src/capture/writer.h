@@ -63,4 +63,7 @@ void sl_put_ini_word(sl_text *text, const char *word);
 /* A sentence as a value, with a comma for a semicolon, which would start a comment. */
 void sl_put_ini_text(sl_text *text, const char *sentence);
 
+/* Fails where writing to `path` would replace a file of a snapshot. */
+bool sl_snapshot_check_spared(const char *path, sl_error *error);
+
 #endif

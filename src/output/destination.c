@@ -1,18 +1,6 @@
 #include "output/destination.h"
 
-#include <sys/stat.h>
-
-static bool is_part_of_snapshot(const char *path)
-{
-    struct stat status;
-    sl_text index = {0};
-    sl_put_format(&index, "%.*ssnapshot.ini", (int)(sl_base_name(path) - path), path);
-    bool is_part = lstat(path, &status) == 0 &&
-                   (S_ISREG(status.st_mode) || S_ISLNK(status.st_mode)) &&
-                   stat(sl_text_string(&index), &status) == 0;
-    sl_text_free(&index);
-    return is_part;
-}
+#include "capture/writer.h"
 
 bool sl_destination_open(sl_outfile *out, const sl_files *const *inputs, sl_destination to,
                          sl_error *error)
@@ -20,9 +8,8 @@ bool sl_destination_open(sl_outfile *out, const sl_files *const *inputs, sl_dest
     for (; to.path && *inputs; inputs++)
         if (sl_files_contain(*inputs, to.path))
             return sl_fail(error, "will not write %s: it is one of the inputs", to.path);
-    if (to.path && is_part_of_snapshot(to.path))
-        return sl_fail(error, "will not replace %s: it is in a snapshot folder", to.path);
-    return sl_outfile_open(out, to.path, to.fd, error);
+    return (!to.path || sl_snapshot_check_spared(to.path, error)) &&
+           sl_outfile_open(out, to.path, to.fd, error);
 }
 
 bool sl_destination_write(sl_outfile *out, sl_text *text, sl_error *error)

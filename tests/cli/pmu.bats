@@ -203,3 +203,42 @@ load pmu
         (.safe_rate * .sample_ns > 5e7 or .safe_rate == .perf_event_max_sample_rate) and
         (.safe_rate as $rate | .sysctl | endswith("kernel.perf_event_max_sample_rate=\($rate)"))' check.json
 }
+
+@test "names of programs, files and events do not reach the terminal" {
+    evil=$'a\e[2J\xc2\x9b\r'
+    cp work "$evil"
+    {
+        sightline pmu sample -g -e cpu-clock -o "$evil.data" -- "./$evil" spin 20
+        sightline pmu stat --record "$evil.counts" -I 10 -e "software/config=0,name=$evil/" -- "./$evil" spin 20
+        sightline pmu stat --json -e "software/config=0,name=$evil/" -- "./$evil" spin 1
+        for question in decode stats 'profile --by task' 'profile --tree'; do
+            # shellcheck disable=SC2086
+            sightline $question "$evil.data"
+        done
+        sightline decode "$evil.counts"
+        rm "$evil"
+        sightline decode "$evil.data"
+        for words in "stat -e $evil true" "stat -e mem:$evil ./work" "stat -- ./no$evil" "list $evil" \
+            "sample -e $evil:x true" "sample -o no/$evil true" "stress --seed $evil"; do
+            # shellcheck disable=SC2086
+            sightline pmu $words || true
+        done
+    } >said 2>&1
+    contains "$(cat said)" 'samples to a?[2J' 'Counter: a?[2J' "no code for $PWD/a?[2J"
+    run -1 env LC_ALL=C grep -a $'[\e\r\x9b]' said
+}
+
+@test "a full disk leaves the old output of each command" {
+    mkdir out
+    for words in 'list -o' 'check -o' 'stat -e faults -o' 'stat -e faults --record' 'sample -e cpu-clock -o'; do
+        echo old >out/file
+        [[ $words != s* ]] && command= || command='./work spin 5'
+        run -1 bash -c "ulimit -f 0; sightline pmu $words out/file $command"
+        contains "$output" 'cannot write out/file: File too large'
+        [ "$(ls out) $(cat out/file)" = "file old" ]
+        run -1 bash -c "sightline pmu $words /dev/full $command"
+        contains "$output" 'No space left'
+    done
+    run -1 bash -c 'sightline pmu sample --json -e cpu-clock ./work spin 5 >/dev/full'
+    contains "$output" 'No space left'
+}

@@ -326,6 +326,12 @@ static void test_reduction_needs_a_failure_and_keeps_its_input(void **state)
     assert_holds(error.message, "nothing to reduce");
     assert_false(run(&m, (sl_stress_options){.replay = "long", .reduced = "./long"}));
     assert_holds(error.message, "would be overwritten");
+    assert_false(run(&m, (sl_stress_options){.replay = "long", .reduced = "."}));
+    assert_holds(error.message, "is a folder");
+    SAVE("snapshot.ini", "[snapshot]\n");
+    assert_false(run(&m, (sl_stress_options){.replay = "long", .reduced = "snapshot.ini"}));
+    assert_holds(error.message, "in a snapshot folder");
+    assert_int_equal(remove("snapshot.ini"), 0);
 }
 
 int main(void)

@@ -36,7 +36,9 @@ static void put_text(sl_text *text, const sl_stress_result *result)
         sl_put(text, ".\n");
     } else if (result->verdict) {
         put_tallies(text, result);
-        sl_put_format(text, "Failed %s.\n", result->finding);
+        sl_put(text, "Failed ");
+        sl_put_printable(text, result->finding);
+        sl_put(text, ".\n");
     } else {
         put_tallies(text, result);
         put_calls(text, "The kernel survived ", result->calls);

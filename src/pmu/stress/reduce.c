@@ -2,6 +2,7 @@
  * still fails. The search is deterministic, so after a crash the verdicts so far lead back to where
  * it was. */
 #include "base/arena.h"
+#include "capture/writer.h"
 #include "pmu/stress/progress.h"
 
 #include <fcntl.h>
@@ -151,10 +152,17 @@ static bool write_kept(reduction *r)
     return sl_outfile_close(&out, done, r->error);
 }
 
-static bool is_not_the_log(const reduction *r, const char *path)
+/* The output is written last, maybe many crashes from now, so it is checked first. */
+static bool may_write(const reduction *r, const char *path)
 {
     struct stat log, other;
-    return stat(r->log->path, &log) != 0 || stat(path, &other) != 0 || log.st_dev != other.st_dev ||
+    if (!sl_snapshot_check_spared(path, r->error))
+        return false;
+    if (stat(path, &other) != 0)
+        return true;
+    if (S_ISDIR(other.st_mode))
+        return sl_fail(r->error, "%s is a folder; give -o the name of a file", path);
+    return stat(r->log->path, &log) != 0 || log.st_dev != other.st_dev ||
            log.st_ino != other.st_ino ||
            sl_fail(r->error,
                    "%s is the log to reduce, and would be overwritten; give -o another name", path);
@@ -162,7 +170,8 @@ static bool is_not_the_log(const reduction *r, const char *path)
 
 static bool reduce(reduction *r)
 {
-    if (!is_not_the_log(r, r->options->reduced) || !is_not_the_log(r, r->trial_path) ||
+    if (!may_write(r, r->options->reduced) || !may_write(r, r->trial_path) ||
+        !may_write(r, r->progress_path) ||
         !sl_reduction_open(&r->progress, r->options, r->progress_path,
                            sl_mix(r->log->digest, r->options->rate), r->subject->boot_id, r->error))
         return false;
