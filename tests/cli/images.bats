@@ -63,6 +63,8 @@ END
     tracescript two.trace two
     sed -i 's/^address=0x0*2000/address=0x1000\ncontext_id=2/' two/cpu_0.ini
     [ "$(events 'map(.count // empty)' two)" = "[1,3,3]" ]
+    sed -i 's/^context_id=2/context_id=0x1_0000_0002/' two/cpu_0.ini
+    refuses 1 "has up to 32 bits" decode two
 }
 
 @test "aliases, labels, size 0 and the Thumb bit give the name a programmer expects" {
