@@ -236,6 +236,15 @@ class Real(Case):
             most_silent = 0.15 if name.endswith("stm_only") else 0.02
             self.check(name, capture, capture / file, "--unit", unit, most_silent=most_silent)
 
+    def test_the_features_of_perf_and_simpleperf_are_found_after_a_shift(self):
+        for name in "perf.data.armv7-3.4", "perf_etm.data", "perf_kernel.data":
+            whole, path = (SHARED / "perf" / name).read_bytes(), self.folder / name
+            for content in whole[:7000] + whole[7016:], whole[:7000] + b"abc" + whole[7000:]:
+                path.write_bytes(content)
+                said = run(BUILD / "sightline", "stats", "--json", path)
+                self.assertIn("bytes were lost or added", said)
+                self.assertNotIn("is cut off at byte", said)
+
     def test_a_probe_s_own_block_counts(self):
         """The capture has no code, so its packets are compared."""
         capture = self.copy("opencsd/a55-test-tpiu")

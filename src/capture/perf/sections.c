@@ -49,27 +49,29 @@ static bool load(sl_perf_reader *reader, section part, sl_fields *fields)
     return bytes && sl_file_read(reader->file, offset, bytes, size, reader->error);
 }
 
-/* The first feature follows the table, in which perf leaves room for those that it fails to write.
- */
-static bool follows_table(const outline *o, uint64_t table, uint64_t offset)
+/* The features come after their table, in which a writer may leave room for more. */
+static bool may_follow_table(const outline *o, uint64_t table, uint64_t offset)
 {
-    uint64_t room = offset - table;
-    return room >= SECTION_SIZE * o->feature_count && room <= SECTION_SIZE * FEATURE_BITS &&
-           room % SECTION_SIZE == 0;
+    return offset - table >= SECTION_SIZE * o->feature_count && offset - table <= LARGEST_FEATURES;
 }
 
-/* Whether the features would lie end to end, up to that of the file. */
-static bool fills_file(const sl_perf_reader *reader, const outline *o, sl_fields table,
-                       uint64_t shift)
+/* Whether `entries`, as a table that was written at `place`, has features that fill the rest of the
+ * file. simpleperf does not write them in the order of the table. */
+static bool fills_rest(const outline *o, sl_fields entries, uint64_t place)
 {
-    uint64_t end = sl_load64(table.at);
+    uint64_t end = place + entries.left;
+    uint64_t first = end;
+    uint64_t total = 0;
     for (size_t i = 0; i < o->feature_count; i++) {
-        section part = take_section(&table);
-        if (table.overran || part.offset != end)
+        section part = take_section(&entries);
+        if (entries.overran || !may_follow_table(o, place, part.offset) || part.offset > end ||
+            part.size > end - part.offset)
             return false;
-        end += part.size;
+        first = SL_MIN(first, part.offset);
+        total += part.size;
     }
-    return end + shift == reader->file->size;
+    return total == end - first && first - place <= SECTION_SIZE * FEATURE_BITS &&
+           (first - place) % SECTION_SIZE == 0;
 }
 
 /* Either bytes were lost or added before the table, or the header's word on its place is damaged.
@@ -82,10 +84,8 @@ static bool search_for_features(sl_perf_reader *reader, outline *o, uint64_t sta
     if (!load(reader, (section){at, size - at}, &tail))
         return false;
     for (; tail.left >= SECTION_SIZE; sl_take(&tail, 1), at++) {
-        uint64_t first = sl_load64(tail.at);
-        bool is_in_place = follows_table(o, at, first) && fills_file(reader, o, tail, 0);
-        if (is_in_place ||
-            (follows_table(o, stated, first) && fills_file(reader, o, tail, at - stated))) {
+        bool is_in_place = fills_rest(o, tail, at);
+        if (is_in_place || fills_rest(o, tail, stated)) {
             o->feature_table = at;
             o->shift = is_in_place ? 0 : at - stated;
             break;
@@ -99,14 +99,10 @@ static bool find_features(sl_perf_reader *reader, outline *o)
     uint64_t stated = o->data.offset + o->data.size;
     if (!o->feature_count || !o->data.size)
         return true;
-    sl_fields table;
-    if (!load(reader, (section){stated, SECTION_SIZE}, &table))
+    sl_fields rest;
+    if (!load(reader, (section){stated, LARGEST_FEATURES}, &rest) ||
+        (!fills_rest(o, rest, stated) && !search_for_features(reader, o, stated)))
         return false;
-    section first = take_section(&table);
-    if (table.overran || !follows_table(o, stated, first.offset)) {
-        if (!search_for_features(reader, o, stated))
-            return false;
-    }
     if (!o->feature_table && is_within_file(reader, o->data))
         o->feature_table = stated;
     return true;
