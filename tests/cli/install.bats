@@ -58,9 +58,14 @@ EOF
 
 @test "the ABI is the released one, and a change to it is noticed" {
     "$ROOT/packaging/abi" check "$BUILD/libsightline.so"
-    sed "s/\(enumerator name='SL_EVENT_GAP' value='\)/\19/" "$ROOT/packaging/libsightline.abi" >other.abi
-    run ! "$ROOT/packaging/abi" check "$BUILD/libsightline.so" other.abi
+    cp "$ROOT/packaging/libsightline.abi" other.abi
+    sed 's/^SL_EVENT_GAP /&9/' "$ROOT/packaging/libsightline.values" >other.values
+    run ! "$ROOT/packaging/abi" check "$BUILD/libsightline.so" other
     contains "$output" SL_EVENT_GAP
+    cp "$ROOT/packaging/libsightline.values" other.values
+    sed -i "s/\(class-decl name='sl_event' size-in-bits='\)/\19/" other.abi
+    run ! "$ROOT/packaging/abi" check "$BUILD/libsightline.so" other
+    contains "$output" sl_event
 }
 
 @test "each command has a man page with its options, and completion" {
