@@ -87,6 +87,35 @@ END
     is "$(faults gapped)|$(faults cached)" "|"
 }
 
+@test "the example of a lost update is one, and not the orderly writes that outnumber it" {
+    local at='Address: 0x100, Size: 4'
+    listing lost <<END
+100 DDDI1, Read, $at, $CORE0
+110 DDDI1, Read, $at, $CORE1
+120 DDDI1, Write, $at, $CORE0
+130 DDDI1, Write, $at, $CORE1
+140 DDDI1, Read, $at, $CORE0
+150 DDDI1, Write, $at, $CORE0
+160 DDDI1, Read, $at, $CORE1
+170 DDDI1, Write, $at, $CORE1
+END
+    is "$(answer '[.findings[].accesses[].time]' bus lost)" "[120,130]"
+}
+
+@test "a flag on a channel that is left out makes no race, and a lost update still does" {
+    local at='Address: 0x100, Size: 4' flag='Address: 0x240, Size: 4'
+    listing flagged <<END
+100 DDDI1, Write, $at, $CORE0
+110 DDDI2, Write, $flag, $CORE0
+120 DDDI2, Read, $flag, $CORE1
+130 DDDI1, Write, $at, $CORE1
+END
+    is "$(faults flagged --source DDDI1)" ""
+    contains "$(said bus flagged --source DDDI1)" "lacks the DDR channel DDDI2"
+    sed "1i Timestamp: 90 ns, DDDI1, Read, $at, $CORE1" flagged >lost
+    is "$(faults lost --source DDDI1)" "race 0x0000_0100 1"
+}
+
 @test "errors, requests never answered, and storms of retries" {
     {
         exchange 100 40 0x1000 "Error: DEC, Outcome: error"

@@ -215,11 +215,15 @@ void sl_note_marker(sl_bus_review *review, const sl_event *event)
     review->awaiting = NULL;
 }
 
-static void add_to_charge(sl_bus_review *review, sl_charge *charge, const sl_touch *touch)
+static void add_to_charge(sl_bus_review *review, sl_charge *charge, const sl_touch *touch,
+                          bool is_loss)
 {
     sl_blame *blame = &charge->blame;
-    blame->source = review->lexicon.pass->trace->tracks[touch->source].source.name;
     blame->count++;
+    if (charge->is_of_loss && !is_loss)
+        return;
+    charge->is_of_loss = is_loss;
+    blame->source = review->lexicon.pass->trace->tracks[touch->source].source.name;
     blame->when = touch->when;
     blame->address = touch->bus.address;
     blame->has_address = touch->bus.has_address;
@@ -230,7 +234,8 @@ static void add_to_charge(sl_bus_review *review, sl_charge *charge, const sl_tou
     find_markers(review, charge);
 }
 
-sl_charge *sl_blame_touch(sl_bus_review *review, sl_dossier *dossier, const sl_touch *touch)
+static sl_charge *lay_blame(sl_bus_review *review, sl_dossier *dossier, const sl_touch *touch,
+                            bool is_loss)
 {
     sl_bus_finding *finding = &dossier->finding;
     verdict found;
@@ -247,9 +252,19 @@ sl_charge *sl_blame_touch(sl_bus_review *review, sl_dossier *dossier, const sl_t
     if (!charge && finding->blame_count < MAX_BLAMES)
         charge = add_charge(review, finding, touch, &found);
     if (charge)
-        add_to_charge(review, charge, touch);
+        add_to_charge(review, charge, touch, is_loss);
     finding->unlisted += !charge;
     return charge;
+}
+
+sl_charge *sl_blame_touch(sl_bus_review *review, sl_dossier *dossier, const sl_touch *touch)
+{
+    return lay_blame(review, dossier, touch, false);
+}
+
+sl_charge *sl_blame_loss(sl_bus_review *review, sl_dossier *dossier, const sl_touch *touch)
+{
+    return lay_blame(review, dossier, touch, true);
 }
 
 void sl_blame_worst(sl_bus_review *review, sl_dossier *dossier, const sl_touch *touch,

@@ -115,8 +115,12 @@ static int compare_by_share(const void *left, const void *right)
 
 static bool is_clearer(const sl_charge *a, const sl_charge *b)
 {
+    if (a->is_of_loss != b->is_of_loss)
+        return a->is_of_loss;
     if (a->blame.suspect_count != b->blame.suspect_count)
         return a->blame.suspect_count - 1 < b->blame.suspect_count - 1;
+    if (a->is_of_loss)
+        return a->order > b->order; /* so the first two rows tend to be of one loss */
     return a->blame.count != b->blame.count ? a->blame.count > b->blame.count : a->order < b->order;
 }
 

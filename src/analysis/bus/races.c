@@ -138,10 +138,11 @@ static bool is_unordered(const sl_bus_review *review, const word *place, const s
 }
 
 static void blame_pair(sl_bus_review *review, sl_dossier *dossier, word *place,
-                       const sl_touch *touch)
+                       const sl_touch *touch, bool is_lost)
 {
-    const sl_charge *first = sl_blame_touch(review, dossier, &place->write);
-    const sl_charge *second = sl_blame_touch(review, dossier, touch);
+    const sl_charge *first =
+        (is_lost ? sl_blame_loss : sl_blame_touch)(review, dossier, &place->write);
+    const sl_charge *second = (is_lost ? sl_blame_loss : sl_blame_touch)(review, dossier, touch);
     dossier->is_excused |= (first && first->synchronises) || (second && second->synchronises);
 }
 
@@ -178,7 +179,7 @@ static void take_second_write(sl_bus_review *review, word *place, const sl_touch
     dossier->run += is_bare && !is_doubtful;
     dossier->worst += is_bare && is_doubtful;
     if (dossier->finding.count <= SAMPLED_PAIRS || (is_lost && dossier->tally <= SAMPLED_PAIRS))
-        blame_pair(review, dossier, place, touch);
+        blame_pair(review, dossier, place, touch, is_lost);
 }
 
 /* An access that lies in two words is paired with another once. */
@@ -256,9 +257,37 @@ void sl_races_break(sl_bus_review *review, const sl_touch *gap)
     all->is_in_gap[gap->source] = true;
 }
 
+/* Notes what the trace of this kind lacks, if it is known to lack something. */
+static bool note_blind_spot(sl_bus_review *review, sl_event_type type)
+{
+    const races *all = review->races;
+    sl_lexicon *lexicon = &review->lexicon;
+    const char *channel =
+        type == SL_EVENT_DDR && all->has_ddr ? sl_lacking_ddr_channel(review) : NULL;
+    const sl_track *probe = type == SL_EVENT_NOC && !all->has_ddr && all->probe_after
+                                ? &lexicon->pass->trace->tracks[all->probe_after - 1]
+                                : NULL;
+    bool is_filtered = probe && sl_is_filtered_probe(probe);
+    const char *consequence =
+        review->who.kinds
+            ? ""
+            : ", locks and flags among them; a race is named only where an update was lost";
+    if (channel)
+        sl_add_note(lexicon, "the trace lacks the DDR channel %s, so its accesses are not seen%s",
+                    channel, consequence);
+    if (is_filtered)
+        sl_add_note(lexicon, "%s has a filter, so other accesses are not seen%s",
+                    probe->source.name, consequence);
+    return channel || is_filtered;
+}
+
 /* A few unordered pairs among many ordered ones are taken for order that the trace did not show. */
 void sl_races_conclude(sl_bus_review *review)
 {
+    if (!review->races)
+        return;
+    bool is_ddr_partial = note_blind_spot(review, SL_EVENT_DDR);
+    bool is_noc_partial = note_blind_spot(review, SL_EVENT_NOC);
     for (size_t i = 0; i < review->dossier_count; i++) {
         sl_dossier *dossier = review->dossiers[i];
         sl_bus_finding *finding = &dossier->finding;
@@ -270,7 +299,8 @@ void sl_races_conclude(sl_bus_review *review)
         if (!dossier->tally && sl_has_stopped_clock(review, dossier->touch.source))
             finding->count = 0;
         uint64_t unordered = dossier->run + (dossier->worst >= TELLING_DOUBTS ? dossier->worst : 0);
-        bool is_bare = !dossier->is_polled && 4 * unordered >= finding->count;
+        bool is_partial = dossier->touch.type == SL_EVENT_NOC ? is_noc_partial : is_ddr_partial;
+        bool is_bare = !is_partial && !dossier->is_polled && 4 * unordered >= finding->count;
         finding->is_fault = !dossier->is_excused && (dossier->tally || is_bare);
         if (finding->is_fault)
             finding->kind = SL_BUS_FINDING_RACE;

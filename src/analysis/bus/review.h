@@ -22,6 +22,7 @@ typedef struct sl_charge {
     sl_timed_marker after;
     struct sl_charge *next_awaiting;
     bool awaits_marker;
+    bool is_of_loss;   /* its example is one of the two writes of a lost update */
     bool synchronises; /* the likeliest suspects include an atomic or ordered access */
 } sl_charge;
 
@@ -140,6 +141,8 @@ void sl_dossiers_conclude(sl_bus_review *review);
 
 /* blame.c. The access joins those that have the same suspects. NULL past the limit. */
 sl_charge *sl_blame_touch(sl_bus_review *review, sl_dossier *dossier, const sl_touch *touch);
+/* The same for a write of a lost update, which stays the example when ordinary ones follow. */
+sl_charge *sl_blame_loss(sl_bus_review *review, sl_dossier *dossier, const sl_touch *touch);
 /* Makes the access the only one blamed, if `length` is clearly the worst yet. */
 void sl_blame_worst(sl_bus_review *review, sl_dossier *dossier, const sl_touch *touch,
                     uint64_t length);
@@ -166,6 +169,10 @@ void sl_heat_free(struct sl_heat *all);
 void sl_races_take(sl_bus_review *review, const sl_touch *touch);
 void sl_races_break(sl_bus_review *review, const sl_touch *gap);
 void sl_races_conclude(sl_bus_review *review);
+
+/* blind_spots.c, for the end. The channel is one that was not recorded or not selected; or NULL. */
+const char *sl_lacking_ddr_channel(const sl_bus_review *review);
+bool sl_is_filtered_probe(const sl_track *probe);
 
 /* requests.c */
 void sl_requests_take(sl_bus_review *review, const sl_queued *queued);
