@@ -111,6 +111,13 @@ listing() {
     [ "$(differences 'map(.summary)[]' "$GOOD" other)" = "ETM0.Timestamp Period is '64' in the bad run, and '256' in the good" ]
 }
 
+@test "a filter that only one run has is named, and a note says that it makes differences" {
+    station other NONE 40 0 -O2 --set 'ETM0.Exclude Range=main' --set 'DDDI1.Trace Enable=false'
+    local settings='map(select(.kind == "setting") | .name + " " + .change) | sort | join(", ")'
+    contains "$(differences "$settings" "$GOOD" other -n 0)" "DDDI1.Trace Enable only-in-good, ETM0.Exclude Range only-in-bad"
+    contains "$(sightline diff other "$GOOD" 2>&1)" "the runs were not recorded alike"
+}
+
 @test "a race is found against the mended build" {
     record bad "$ROOT/examples/faults/data_race.c" -O2
     record good "$ROOT/examples/faults/data_race.c" -DMENDED

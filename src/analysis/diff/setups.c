@@ -180,16 +180,69 @@ static void compare_sources(sl_diff *diff, const sl_inventory *run, bool with_re
     }
 }
 
+/* Among the first `count`, a setting whose name starts with the first `size` bytes of `name`. */
+static const sl_saved_setting *find_setting(const sl_recording *recording, size_t count,
+                                            const char *name, size_t size)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strncmp(recording->settings[i].name, name, size) == 0)
+            return &recording->settings[i];
+    return NULL;
+}
+
+/* A setting with no default, such as a filter, is saved only where it was given; and a block only
+ * where it is in use. A source that is off in the other run is named once, by its enable. */
+static bool is_worth_naming(sl_diff *diff, const sl_inventory *run, size_t index)
+{
+    const sl_recording *own = sl_inventory_recording(run);
+    const sl_inventory *other = sl_other_run(diff, run);
+    const sl_recording *others = sl_inventory_recording(other);
+    const char *name = own->settings[index].name;
+    size_t block = strcspn(name, ".");
+    if (!others->setting_count ||
+        find_setting(others, others->setting_count, name, strlen(name) + 1))
+        return false;
+    sl_put_format(diff->text, "%.*s", (int)block, name);
+    const char *block_name = sl_keep_scratch(diff->lexicon);
+    return strcmp(block_name, "Trigger") == 0 ||
+           find_setting(others, others->setting_count, name, block + 1) ||
+           (track_named(other->pass.trace, block_name) &&
+            !find_setting(own, index, name, block + 1));
+}
+
+static void compare_lone_settings(sl_diff *diff, const sl_inventory *run)
+{
+    const sl_recording *recording = sl_inventory_recording(run);
+    for (size_t i = 0; i < recording->setting_count; i++) {
+        const sl_saved_setting *setting = &recording->settings[i];
+        if (!is_worth_naming(diff, run, i))
+            continue;
+        sl_put_format(diff->text, "%s is '%s' in the %s run, and not set in the %s", setting->name,
+                      setting->value, sl_run_name(diff, run),
+                      sl_run_name(diff, sl_other_run(diff, run)));
+        sl_diff_add(diff, sl_only_in(diff, run, SL_DIFFERENCE_SETTING, setting->name, 0, NULL),
+                    SL_WEIGHT_SETTING);
+    }
+}
+
 void sl_compare_settings(sl_diff *diff)
 {
     const sl_recording *good = sl_inventory_recording(&diff->good);
     const sl_recording *bad = sl_inventory_recording(&diff->bad);
+    size_t others = diff->count;
     compare_setting(diff, "the platform", good->platform, bad->platform);
-    for (size_t i = 0; i < bad->setting_count; i++)
-        for (size_t j = 0; j < good->setting_count; j++)
-            if (strcmp(bad->settings[i].name, good->settings[j].name) == 0)
-                compare_setting(diff, bad->settings[i].name, good->settings[j].value,
-                                bad->settings[i].value);
+    for (size_t i = 0; i < bad->setting_count; i++) {
+        const char *name = bad->settings[i].name;
+        const sl_saved_setting *twin =
+            find_setting(good, good->setting_count, name, strlen(name) + 1);
+        compare_setting(diff, name, twin ? twin->value : NULL, bad->settings[i].value);
+    }
+    compare_lone_settings(diff, &diff->bad);
+    compare_lone_settings(diff, &diff->good);
     compare_sources(diff, &diff->bad, !good->setting_count && !bad->setting_count);
     compare_sources(diff, &diff->good, false);
+    /* Settings rank last, where they are easily missed. */
+    if (others && diff->count > others)
+        sl_add_note(diff->lexicon, "the runs were not recorded alike, which can itself make "
+                                   "differences; those of the kind 'setting' say how");
 }
