@@ -20,6 +20,9 @@ const sl_component *sl_parts_find(const sl_parts *parts, const char *name);
 
 bool sl_part_apply(const sl_component *part, sl_component *to, sl_arena *arena, sl_error *error);
 
+/* The name of the built-in part that stands in where nothing says which a component is; or NULL. */
+const char *sl_typical_part(const sl_component *c);
+
 /* Declares the <register> children of `parent`, each in place of a part's at the same offset. */
 bool sl_registers_read(sl_component *component, const sl_xml *parent, sl_arena *arena,
                        sl_error *error);

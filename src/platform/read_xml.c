@@ -97,11 +97,23 @@ static void read_properties(sl_element *e, sl_component *c)
     c->note = sl_element_text(e, "note");
 }
 
+enum { UNIT_ID = 0x1E4 }; /* ETMIDR and TRCIDR1 */
+
+/* ID registers of 0 are those of no trace unit, and would be decoded as the oldest kind's. */
+static bool assume_unit(reader *r, sl_component *c, const sl_xml *xml, sl_arena *arena)
+{
+    if (c->kind > SL_COMPONENT_ETM4 || !c->has_registers || sl_component_register_at(c, UNIT_ID))
+        return true;
+    c->is_assumed = true;
+    return sl_part_apply(sl_parts_find(&r->parts, sl_typical_part(c)), c, arena, r->error) &&
+           sl_registers_read(c, xml, arena, r->error);
+}
+
 /* Setup goes by a trace unit's ID registers, and a capture by its kind, so they must agree. */
 static bool check_architecture(reader *r, const sl_component *c, const sl_xml *xml)
 {
-    enum { ID = 0x1E4, PFT = 3 }; /* ETMIDR and TRCIDR1 */
-    uint32_t id = sl_component_read(c, ID);
+    enum { PFT = 3 };
+    uint32_t id = sl_component_read(c, UNIT_ID);
     unsigned major = sl_bits(id, 11, 8);
     sl_component_kind kind = major < PFT    ? SL_COMPONENT_ETM3
                              : major == PFT ? SL_COMPONENT_PTM
@@ -131,7 +143,8 @@ static bool read_component(reader *r, const sl_xml *xml)
     if (!c->has_registers && (part || sl_xml_child(xml, "register")))
         return sl_xml_fail(xml, r->error, "'%s' has registers, so it needs an address", c->name);
     return (!part || sl_part_apply(part, c, e.arena, r->error)) &&
-           sl_registers_read(c, xml, e.arena, r->error) && check_architecture(r, c, xml) &&
+           sl_registers_read(c, xml, e.arena, r->error) &&
+           (part || assume_unit(r, c, xml, e.arena)) && check_architecture(r, c, xml) &&
            read_stimulus(r, c, xml);
 }
 

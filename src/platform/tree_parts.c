@@ -64,7 +64,7 @@ static unsigned burst_length(const sl_tree *tree, int node)
                : 0;
 }
 
-static const char *part_of(const sl_component *c)
+const char *sl_typical_part(const sl_component *c)
 {
     bool is_a9 = c->core_name && strcmp(c->core_name, "Cortex-A9") == 0;
     return c->kind == SL_COMPONENT_PTM && is_a9 ? "cortex-a9-ptm" : typical[c->kind].part;
@@ -90,7 +90,7 @@ bool sl_tree_assume_parts(const sl_tree *tree)
             continue;
         c->is_assumed = true;
         c->buffer_size = typical[c->kind].buffer_size;
-        if (!sl_part_apply(sl_parts_find(&parts, part_of(c)), c, arena, tree->error))
+        if (!sl_part_apply(sl_parts_find(&parts, sl_typical_part(c)), c, arena, tree->error))
             return false;
     }
     return true;

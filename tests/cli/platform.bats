@@ -105,6 +105,12 @@ EOF
     run ! grep 'value="0x38"' written.xml
 }
 
+@test "a trace unit with no ID register is a typical part, and is marked as assumed" {
+    chip '<component name="X" kind="etm3" address="0" core="1"><register name="ETMCCER" offset="0x1E8" value="2"/></component>'
+    contains "$(sightline topology --platform chip.xml --format xml | sed -n '/name="X"/,/<.component/p')" \
+        'assumed="true"' 'offset="0x1E4" value="0x410CF250"' 'offset="0x1E8" value="0x2"'
+}
+
 @test "a name stays text in every format" {
     chip '<component name="é &quot;]; &lt;b&gt; &amp;lt; \N" kind="other"/>'
     [ "$(topology chip.xml '.components[3].name')" = 'é "]; <b> &lt; \N' ]
