@@ -103,6 +103,11 @@ static int parse(setup_request *request, const command *self, poptContext contex
     request->program = find_program(request, self, context);
     if (poptPeekArg(context) && self == &doctor_command)
         return usage_error(self, "give a capture, or a live target and its options, not both");
+    if (poptPeekArg(context) && !request->program && strchr(poptPeekArg(context), '='))
+        return usage_error(
+            self,
+            "unexpected '%s'; each setting follows a --set of its own, in quotes if it has spaces",
+            poptPeekArg(context));
     if (poptPeekArg(context) && !request->program)
         return usage_error(self,
                            "unexpected '%s'; a file follows an option, such as -c or --platform%s",

@@ -42,6 +42,21 @@ static bool start(sl_point *point, sl_lexicon *lexicon, const char *text, sl_err
            sl_fail_as(error, SL_ERROR_USAGE, "'%s' needs a name or a number", text);
 }
 
+/* Answers write a place in a variable as "table+0x8", which as a range is its first 8 bytes. */
+static void note_size_like_offset(const sl_point *point, const char *range)
+{
+    uint64_t offset;
+    const sl_object *variable = sl_variable_holding(point->lexicon, point->addresses.low, &offset);
+    uint64_t size = point->addresses.high - point->addresses.low + 1;
+    size_t length = strcspn(range, "+");
+    if (variable && range[length] && size < variable->size && strlen(variable->name) == length &&
+        strncmp(range, variable->name, length) == 0)
+        sl_add_note(point->lexicon,
+                    "'%s' is the first %ju byte%s of %s; for the place at that offset, give 0x%jx",
+                    range, (uintmax_t)size, sl_plural(size), variable->name,
+                    (uintmax_t)point->addresses.high + 1);
+}
+
 static bool finish_access(sl_point *point, sl_error *error)
 {
     int size = (int)strcspn(point->name, "@");
@@ -51,7 +66,10 @@ static bool finish_access(sl_point *point, sl_error *error)
         point->master = point->name + size + 1 + point->excludes_master;
     }
     point->kinds |= SL_POINT_ACCESS;
-    return range && sl_parse_addresses(point->lexicon, range, &point->addresses, error);
+    if (!range || !sl_parse_addresses(point->lexicon, range, &point->addresses, error))
+        return false;
+    note_size_like_offset(point, range);
+    return true;
 }
 
 bool sl_point_parse_access(sl_point *point, sl_lexicon *lexicon, const char *text, sl_error *error)

@@ -12,6 +12,14 @@ static bool fail_unknown(const sl_objects *objects, const char *name, sl_error *
     const sl_code *code = objects->code;
     if (!objects->count && !sl_code_has_symbols(code))
         return sl_fail(error, "the trace has no symbols to find '%s' in; " SL_SYMBOL_ADVICE, name);
+    char whole[LONGEST_RANGE];
+    snprintf(whole, sizeof whole, "%.*s", (int)strcspn(name, ".["), name);
+    const sl_object *holder = sl_object_named(objects, whole, NULL);
+    if (holder)
+        return sl_fail(error,
+                       "there is no symbol '%s', and members and elements are not looked up; give "
+                       "'%s', or an address in its %ju bytes from 0x%jx",
+                       name, whole, (uintmax_t)holder->size, (uintmax_t)holder->address);
     sl_suggestions nearest = {.typed = name};
     for (size_t i = 0; i < objects->count; i++)
         sl_suggest(&nearest, objects->items[i].name);

@@ -163,9 +163,25 @@ static bool parse_address(sl_plan *plan, const sl_setting *setting, sl_value *va
     return true;
 }
 
+static bool parse_start_and_size(sl_plan *plan, const sl_setting *setting, sl_value *value)
+{
+    size_t length = strcspn(value->text, "+");
+    uint64_t size = 0;
+    if (!value->text[length] ||
+        !sl_parse_number(sl_plan_keep(plan, value->text, length), &value->number) ||
+        !sl_parse_number(value->text + length + 1, &size) || !size ||
+        size > UINT64_MAX - value->number)
+        return refuse(plan, setting, value,
+                      "START..END, ADDRESS+SIZE, or a symbol that has a size");
+    value->end = value->number + size;
+    return true;
+}
+
 static bool parse_range(sl_plan *plan, const sl_setting *setting, sl_value *value)
 {
     const char *dots = strstr(value->text, "..");
+    if (!dots && isdigit((unsigned char)value->text[0]) && !sl_is_source_line(value->text))
+        return parse_start_and_size(plan, setting, value);
     if (!dots)
         return parse_address(plan, setting, value) &&
                (value->end ||

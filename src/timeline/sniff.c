@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <strings.h>
+#include <unistd.h>
 
 enum { SMALLEST_SAMPLE = 128 };
 
@@ -57,6 +58,16 @@ static bool describe_frames(sl_sniffer *s, opinion *o)
     return true;
 }
 
+/* By gzip, zip, xz or zstd. */
+static bool is_packed(const uint8_t *start, size_t size)
+{
+    static const char *const magics[] = {"\x1F\x8B\x08", "PK\3\4", "\3757zXZ", "\x28\xB5\x2F\xFD"};
+    for (size_t i = 0; i < SL_COUNT(magics); i++)
+        if (size >= strlen(magics[i]) && memcmp(start, magics[i], strlen(magics[i])) == 0)
+            return true;
+    return false;
+}
+
 static const char *describe_other(sl_sniffer *s)
 {
     uint8_t start[256];
@@ -77,6 +88,8 @@ static const char *describe_other(sl_sniffer *s)
     s->is_elf = size >= 4 && memcmp(start, "\177ELF", 4) == 0;
     if (s->is_elf)
         return "it is an ELF file, which goes with --elf";
+    if (is_packed(start, size))
+        return "it is compressed, so unpack it first";
     if (repeats == size)
         return "it starts with one byte repeated, like a buffer that was never written";
     if (letters == size / 2 && wide_letters == letters && size >= 32)
@@ -164,6 +177,13 @@ static bool others_fit_better(const sl_sniffer *s, const sl_raw_options *options
     return !is_named || (o->frames.count && o->frames.framing != s->whole->framing);
 }
 
+static bool is_beside_snapshot(sl_sniffer *s, const char *path)
+{
+    const char *index = sl_arena_printf(&s->arena, s->error, "%.*ssnapshot.ini",
+                                        (int)(sl_base_name(path) - path), path);
+    return index && access(index, F_OK) == 0;
+}
+
 static bool check(sl_sniffer *s, const sl_capture *capture, const sl_raw_options *options,
                   opinion *o)
 {
@@ -190,8 +210,12 @@ static bool check(sl_sniffer *s, const sl_capture *capture, const sl_raw_options
         : !capture->device_count ? "frames need --id"
                                  : "it does not decode with these options";
     bool may_be_bus = !options->protocol && !o->likely.best && !s->is_elf;
+    const char *advice = !options->protocol && is_beside_snapshot(s, capture->path)
+                             ? "; or give its folder, which is a snapshot"
+                         : may_be_bus ? "; a bus monitor's trace needs -a and its description"
+                                      : "";
     return sl_fail(s->error, "%s: %s: %s%s", capture->path, fault, sl_text_string(&o->text),
-                   may_be_bus ? "; a bus monitor's trace needs -a and its description" : "");
+                   advice);
 }
 
 bool sl_check_raw_options(const sl_capture *capture, const sl_raw_options *options,

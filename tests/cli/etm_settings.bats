@@ -193,9 +193,18 @@ make_kernel() {
     rejects 'no data trace' ls2085a --set 'ETM0.Data Trace=Both'
     rejects misaligned armv7 --set 'ETM0.Include Range=0x1000..0x1fff'
     rejects excluded armv7 --set 'ETM0.Include Range=0x1000..0x1000'
+    rejects ADDRESS+SIZE armv7 --set 'ETM0.Include Range=0x1000-0x2000'
+    rejects ADDRESS+SIZE armv7 --set 'ETM0.Include Range=0x1000+0'
     rejects 32-bit armv7 --set 'ETM0.Start At=0x100000000'
     rejects 'no effect without Data Trace' armv7 --set 'ETM0.Data Value=1'
     rejects 'a count from 1' armv7 --set 'Trigger.Mark=0x1000 hit 0'
     rejects 'at most two' armv7 --set 'Trigger.Mark=0x10 then 0x20 then 0x30'
     rejects 'not traced' armv7 --set Trigger.Mark=0x10 --set Trigger.Cores=1
+}
+
+@test "a range may be an address and a size" {
+    configure armv7 --set 'ETM0.Include Range=0x1000..0x1800'
+    mv log dotted
+    configure armv7 --set 'ETM0.Include Range=0x1000+0x800'
+    cmp dotted log
 }

@@ -145,3 +145,9 @@ END
     story
     refuses 1 "the trace has no fault" history story --before fault
 }
+
+@test "code without symbols is told how to get them" {
+    lacks "$(said history demo)" "with no symbols"
+    llvm-strip demo/program.elf -o stripped.elf
+    contains "$(said history demo/buffer_0.bin --protocol etm4 --id 0x10 --elf stripped.elf)" "with no symbols"
+}

@@ -112,6 +112,22 @@ line() {
     contains "$(said bus run --source DDDI1 --source DDDI2 --who guarded)" "--source leaves out the instruction trace"
 }
 
+@test "nor is what a lock guards, where the lock was not recorded" {
+    record sharing 0 --set 'DDDI1.Trace Enable=false'
+    contains "$(said bus run)" "No faults found." "lacks the DDR channel DDDI1"
+    record sharing 0 --set 'DDR Trace Config.Trace Enable=false' --set cci.Enable=true --set 'cci.Address Range=guarded'
+    contains "$(said bus run)" "No faults found." "(guarded) close together" "cci has a filter"
+}
+
+@test "a place in a variable is asked for by its address, and the answer says so" {
+    record sharing 0
+    local table
+    table=$(answer .who.address bus run --who table+12)
+    contains "$(said bus run --who table+12)" "is the first 12 bytes of table" "$(printf 'give 0x%x' $((table + 12)))"
+    lacks "$(said bus run --who table+32)" "is the first"
+    fails "give 'table', or an address in its 32 bytes from $table" bus run --who 'table[3]'
+}
+
 @test "nor are handshakes with plain loads and stores, until one is left out" {
     record handshakes 0
     is "$(answer .findings bus run)" "[]"

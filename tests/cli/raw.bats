@@ -100,3 +100,10 @@ flow() {
 @test "an ELF file is no dump" {
     refuses 1 "goes with --elf" stats demo/program.elf --protocol itm
 }
+
+@test "nor is an archive; and a file of a snapshot gets its folder named" {
+    gzip <demo/buffer_0.bin >dump.gz
+    refuses 1 "unpack it first" stats dump.gz
+    run -1 grep "its folder" refused.err
+    refuses 1 "give its folder, which is a snapshot" stats demo/trace.ini
+}

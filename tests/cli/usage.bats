@@ -56,6 +56,7 @@ load common
     refuses 2 "not both" doctor demo --target board
     refuses 2 "goes with --target" doctor --platform armv7
     refuses 2 "unknown option '--format'" stats demo --format json
+    refuses 2 "in quotes if it has spaces" configure --set ETM.Include Range=main
     refuses 2 "needs a unit" decode demo --from 12
     refuses 2 "needs a unit" decode demo --from 12instructions
     refuses 2 "later than" decode demo --from 2ms --to 1ms

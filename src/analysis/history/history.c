@@ -323,6 +323,11 @@ static void finish(sl_consumer *self)
         qsort(history->lanes, history->lane_count, sizeof(sl_lane *), compare_lanes);
     for (size_t i = 0; i < history->lane_count && history->lanes[i]->is_core; i++)
         sl_lane_conclude(history, history->lanes[i]);
+    const sl_trace *trace = history->pass.trace;
+    if (history->lane_count && history->lanes[0]->is_core && !trace->captures[0].is_listing &&
+        !sl_code_has_symbols(&trace->code))
+        sl_add_note(&history->lexicon,
+                    "with no symbols, code is named by address; " SL_SYMBOL_ADVICE);
     history->events = sl_recent_list(&history->recent, &history->lexicon,
                                      history->options.instructions, &history->event_count);
 }
