@@ -26,7 +26,9 @@ static bool read_header(sl_elf *elf, sl_error *error)
 {
     const sl_file *file = elf->file;
     if (file->size < SELFMAG || memcmp(file->bytes, ELFMAG, SELFMAG) != 0)
-        return sl_fail(error, "%s: byte 0: not an ELF file; for raw code use --image FILE@ADDRESS",
+        return sl_fail(error,
+                       "%s: byte 0: not an ELF file; give the program as it was linked, or raw "
+                       "code with --image FILE@ADDRESS",
                        file->path);
     if (!check_within_file(elf, "header", 0, sizeof(Elf64_Ehdr), error))
         return false;

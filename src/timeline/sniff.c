@@ -85,11 +85,11 @@ static const char *describe_other(sl_sniffer *s)
         wide_letters += i % 2 && !start[i] != !start[i - 1];
     }
     s->has_port_syncs = memmem(start, size, "\xFF\xFF\xFF\x7F", 4);
-    s->is_elf = size >= 4 && memcmp(start, "\177ELF", 4) == 0;
-    if (s->is_elf)
-        return "it is an ELF file, which goes with --elf";
-    if (is_packed(start, size))
-        return "it is compressed, so unpack it first";
+    bool is_elf = size >= 4 && memcmp(start, "\177ELF", 4) == 0;
+    s->is_other_file = is_elf || is_packed(start, size);
+    if (s->is_other_file)
+        return is_elf ? "it is an ELF file, which goes with --elf"
+                      : "it is compressed, so unpack it first";
     if (repeats == size)
         return "it starts with one byte repeated, like a buffer that was never written";
     if (letters == size / 2 && wide_letters == letters && size >= 32)
@@ -158,7 +158,7 @@ static bool are_wrong(const sl_sniffer *s, const sl_raw_options *options, const 
 {
     bool is_framed = s->whole->framing != SL_FRAMING_NONE;
     const sl_candidate *best = o->likely.best;
-    if (s->is_elf || (best && is_framed != (o->frames.count != 0)))
+    if (s->is_other_file || (best && is_framed != (o->frames.count != 0)))
         return true;
     if (!given.syncs)
         return sl_buffer_size(s->whole) <= SL_SAMPLE;
@@ -209,7 +209,7 @@ static bool check(sl_sniffer *s, const sl_capture *capture, const sl_raw_options
             ? "neither a snapshot nor perf.data, and as a raw dump it needs --protocol"
         : !capture->device_count ? "frames need --id"
                                  : "it does not decode with these options";
-    bool may_be_bus = !options->protocol && !o->likely.best && !s->is_elf;
+    bool may_be_bus = !options->protocol && !o->likely.best && !s->is_other_file;
     const char *advice = !options->protocol && is_beside_snapshot(s, capture->path)
                              ? "; or give its folder, which is a snapshot"
                          : may_be_bus ? "; a bus monitor's trace needs -a and its description"

@@ -17,7 +17,7 @@ typedef struct sl_sniffer {
     uint64_t sample_size;
     const sl_survey *survey; /* if set, sources are tried on this, and not on the first bytes */
     bool has_port_syncs;
-    bool is_elf;
+    bool is_other_file; /* an ELF file or an archive */
 } sl_sniffer;
 
 typedef struct sl_trial {

@@ -56,6 +56,11 @@ around() {
     done
 }
 
+@test "record points to doctor where a start trigger never fires" {
+    etm4 'Trigger.Start=blue hit 9'
+    contains "$(cat said)" "a Start trigger never matches; next: sightline doctor capture"
+}
+
 @test "a stop counts only after the start" {
     for unit in etm4 etm3; do
         $unit Trigger.Start=board_run_unprivileged Trigger.Stop=first

@@ -104,6 +104,7 @@ flow() {
 @test "nor is an archive; and a file of a snapshot gets its folder named" {
     gzip <demo/buffer_0.bin >dump.gz
     refuses 1 "unpack it first" stats dump.gz
+    [[ $(sightline stats dump.gz 2>&1) == *"unpack it first" ]]
     run -1 grep "its folder" refused.err
     refuses 1 "give its folder, which is a snapshot" stats demo/trace.ini
 }

@@ -42,6 +42,10 @@ static void put_masters(sl_text *text, const sl_bus_review *review, const sl_tra
             master->port == port->name ? load_meanwhile(master, port, quietest).bytes : 0;
         if (!bytes || bytes < seen / LEAST_SHARE)
             continue;
+        if (bytes == total) {
+            sl_put_format(text, "; %s was its only user then", master->name);
+            return;
+        }
         sl_put_format(text, "%s%s moved %s%.0f%%", joint, master->name,
                       seen < total - total / LEAST_SHARE ? "at least " : "",
                       100.0 * (double)bytes / (double)total);

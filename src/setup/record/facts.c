@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_REGIONS = 128, MAX_NAMED_SOURCES = 4 };
+enum { MAX_REGIONS = 128, MAX_NAMED_SOURCES = 4, BYTES_OF_A_SYNC = 32 /* in frames, at most */ };
 
 const char *sl_end_text(const sl_run_end *end)
 {
@@ -215,7 +215,13 @@ void sl_session_summarise(sl_session *session, const char *path)
     if (session->end.cause != SL_END_COLLECT && !sl_is_programs_fault(session->end.cause))
         sl_put_format(&text, "; it ended when %s", sl_end_text(&session->end));
     sl_report_note(session->report, "saved", "%s", sl_text_string(&text));
-    if (session->bytes)
+    if (session->bytes &&
+        session->bytes <= BYTES_OF_A_SYNC * count_sources(session, SL_COMPONENT_KINDS))
+        sl_report_note(session->report, "next",
+                       "so little may be only syncs, as where a filter or a Start trigger never "
+                       "matches; next: sightline doctor %s",
+                       name);
+    else if (session->bytes)
         sl_report_note(session->report, "next", "next: sightline %s %s, or sightline decode %s",
                        may_have_failed(session) ? "history" : "stats", name, name);
     sl_text_free(&text);
