@@ -91,6 +91,7 @@ BLAMED='[.findings[].accesses[] | "\(.master_name) \([.candidates[] | "\(.functi
     [ "$(ask '[.findings[].kind] | unique' bus bad)" = '["congestion"]' ]
     [ "$(ask '[.findings[].accesses[].marker_before.name] | unique' bus bad)" = '["Refresh"]' ]
     contains "$(ask "$BLAMED" bus bad)" "Core0 control_step:$(line_of 'slowed down')"
+    contains "$(sightline bus bad 2>&1)" "Core0 was its only user then"
     nothing_in_good
 }
 

@@ -5,115 +5,10 @@
 #include "event/dwt.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
-enum { DEFAULT_COUNT = 30, MAX_COUNT = 1000000, MAX_LANES = 64 };
-
-static sl_lane *add_lane(sl_history *history, uint16_t source, uint64_t key,
-                         const sl_master *master)
-{
-    sl_lexicon *lexicon = &history->lexicon;
-    sl_lane *lane = SL_NEW(lexicon, sl_lane, 1);
-    sl_lane **slot = lane ? SL_GROW(lexicon, sl_lane *, history->lanes, history->lane_count) : NULL;
-    if (!slot)
-        return NULL;
-    *lane = (sl_lane){.fold.wanted = history->options.count,
-                      .master = master,
-                      .source = source,
-                      .is_of_ddr = key != source};
-    sl_index_set(&history->lane_places, key, (uintptr_t)master, history->lane_count - 1,
-                 &history->pass.failure);
-    return *slot = lane;
-}
-
-static sl_lane *lane_of(sl_history *history, uint16_t source, uint64_t key, const sl_master *master)
-{
-    uint32_t place = sl_index_find(&history->lane_places, key, (uintptr_t)master);
-    if (place != SL_NOT_INDEXED)
-        return history->lanes[place];
-    if (!master || history->lane_count < MAX_LANES)
-        return add_lane(history, source, key, master);
-    place = sl_index_find(&history->lane_places, source, 0);
-    return place == SL_NOT_INDEXED ? add_lane(history, source, source, NULL)
-                                   : history->lanes[place];
-}
-
-static sl_lane *lane_of_event(sl_history *history, const sl_event *event)
-{
-    const sl_master *master =
-        sl_is_bus_event(event) ? sl_master_of(&history->lexicon, event) : NULL;
-    bool is_shared = master && event->type == SL_EVENT_DDR && event->timing != SL_TIME_UNKNOWN;
-    uint64_t domain = history->pass.trace->tracks[event->source].domain;
-    return lane_of(history, event->source, is_shared ? ~domain : event->source, master);
-}
-
-/* False for an event that is no step of the story. */
-static bool find_key(const sl_event *event, uint64_t *key)
-{
-    const sl_bus_event *bus = &event->bus;
-    uint64_t parts[3] = {0};
-    if (event->type == SL_EVENT_RANGE)
-        memcpy(parts, (uint64_t[]){event->range.start, event->range.end, event->range.taken}, 24);
-    else if (event->type == SL_EVENT_INSTRUCTION)
-        parts[0] = event->instruction.address;
-    else if (event->type == SL_EVENT_EXCEPTION)
-        parts[0] = event->exception.number;
-    else if (event->type == SL_EVENT_GAP)
-        parts[0] = event->gap.cause;
-    else if (event->type == SL_EVENT_DATA)
-        parts[0] = event->data.pc;
-    else if (event->type == SL_EVENT_STM)
-        memcpy(parts, (uint64_t[]){event->stm.data, event->stm.master, event->stm.channel}, 24);
-    else if (event->type == SL_EVENT_ITM)
-        memcpy(parts, (uint64_t[]){event->itm.data, event->itm.port}, 16);
-    else if (event->type == SL_EVENT_DWT && sl_dwt_kind_of(&event->dwt) != SL_DWT_COUNTERS)
-        memcpy(parts, (uint64_t[]){event->dwt.data, event->dwt.port}, 16);
-    else if (event->type == SL_EVENT_SAMPLE && event->sample.has_address)
-        parts[0] = event->sample.address;
-    else if (event->type == SL_EVENT_TEXT)
-        parts[0] = sl_hash_string(event->text.text);
-    else if (sl_is_bus_event(event) && bus->kind < SL_BUS_STATISTICS)
-        memcpy(parts,
-               (uint64_t[]){bus->address, bus->has_data ? bus->data : 0,
-                            (unsigned)(bus->access | bus->kind << 2 | bus->outcome << 5)},
-               24);
-    else if (event->type != SL_EVENT_UNKNOWN_PATH && event->type != SL_EVENT_TRIGGER)
-        return false;
-    *key = event->type + 1U;
-    for (size_t i = 0; i < SL_COUNT(parts); i++)
-        *key = sl_mix(*key, parts[i]);
-    return true;
-}
-
-static void add_step(sl_history *history, const sl_tracker *core, const sl_event *event)
-{
-    uint64_t key;
-    if (history->only_counts || !find_key(event, &key))
-        return;
-    sl_lane *lane = lane_of_event(history, event);
-    if (!lane)
-        return;
-    history->has_shown[event->source] = true;
-    lane->when = sl_when_of(history->pass.trace, event);
-    sl_fold_step step = {.event = *event, .depth = core->stack ? (uint32_t)core->stack->depth : 0};
-    if (event->type == SL_EVENT_RANGE || event->type == SL_EVENT_INSTRUCTION) {
-        step.instructions = event->type == SL_EVENT_RANGE ? event->range.count : 1;
-        lane->is_core = true;
-        lane->last_code = *event;
-        lane->core.instructions += step.instructions;
-        snprintf(step.note, sizeof step.note, "%s",
-                 sl_listed_instruction(history->pass.trace, event, ""));
-    } else if (event->type == SL_EVENT_TEXT) {
-        snprintf(step.note, sizeof step.note, "%s", event->text.text);
-    } else if (event->type == SL_EVENT_GAP || event->type == SL_EVENT_UNKNOWN_PATH) {
-        sl_lane_copy_stack(history, lane);
-        lane->is_before_gap = lane->depth;
-    }
-    if (!sl_fold_add(&lane->fold, &step, key))
-        sl_fail_memory(&history->pass.failure);
-}
+enum { DEFAULT_COUNT = 30, MAX_COUNT = 1000000 };
 
 static void add_event(sl_history *history, const sl_event *event)
 {
@@ -139,7 +34,7 @@ static void stop(sl_history *history, const sl_tracker *core, sl_when when, sl_p
     history->source = core->source;
     history->when = when;
     history->pc = pc;
-    sl_lane *lane = core->stack ? lane_of(history, core->source, core->source, NULL) : NULL;
+    sl_lane *lane = core->stack ? sl_lane_of_core(history, core->source) : NULL;
     if (lane)
         lane->is_core = true;
     copy_stacks(history);
@@ -179,7 +74,7 @@ static void take_late_event(sl_history *history, const sl_tracker *core, const s
         history->pass.is_done = true;
     else if (!core->stack && event->type != SL_EVENT_INSTRUCTION &&
              event->source != history->source)
-        add_step(history, core, event);
+        sl_lanes_add_step(history, core, event);
 }
 
 static void take_event(sl_consumer *self, const sl_tracker *core, const sl_event *event)
@@ -200,7 +95,7 @@ static void take_event(sl_consumer *self, const sl_tracker *core, const sl_event
         return;
     }
     add_event(history, event);
-    add_step(history, core, event);
+    sl_lanes_add_step(history, core, event);
 }
 
 /* Puts the pieces of a range together again, as far as they come before the point. */
@@ -217,7 +112,7 @@ static void add_piece(sl_history *history, const sl_tracker *core, const sl_even
     }
     history->is_in_range = true;
     sl_spins_take(&history->spins, &history->lexicon, core, piece);
-    add_step(history, core, piece);
+    sl_lanes_add_step(history, core, piece);
 }
 
 static void take_piece(sl_consumer *self, const sl_tracker *core, const sl_event *piece)
@@ -258,19 +153,6 @@ static void take_exit(sl_consumer *self, const sl_tracker *core, const sl_stack 
                is_wanted_occurrence(history)) {
         stop(history, core, sl_when_of_moment(core->track, &core->now), (sl_pc){0});
     }
-}
-
-static int compare_lanes(const void *left, const void *right)
-{
-    const sl_lane *a = *(sl_lane *const *)left;
-    const sl_lane *b = *(sl_lane *const *)right;
-    if (a->is_core != b->is_core)
-        return b->is_core - a->is_core;
-    if (a->is_of_ddr != b->is_of_ddr)
-        return a->is_of_ddr - b->is_of_ddr;
-    if (a->source != b->source && !a->is_of_ddr)
-        return a->source - b->source;
-    return strcmp(a->master ? a->master->name : "", b->master ? b->master->name : "");
 }
 
 /* The timeline lists such sources one after another, so these came after the point by chance. */
@@ -319,8 +201,7 @@ static void finish(sl_consumer *self)
         return;
     if (history->point.kinds)
         note_unrelated_sources(history);
-    if (history->lane_count)
-        qsort(history->lanes, history->lane_count, sizeof(sl_lane *), compare_lanes);
+    sl_lanes_sort(history);
     for (size_t i = 0; i < history->lane_count && history->lanes[i]->is_core; i++)
         sl_lane_conclude(history, history->lanes[i]);
     const sl_trace *trace = history->pass.trace;

@@ -56,6 +56,11 @@ struct sl_history {
     size_t event_count;
 };
 
+/* lanes.c. A core's lane is NULL once the pass has failed. */
+sl_lane *sl_lane_of_core(sl_history *history, uint16_t source);
+void sl_lanes_add_step(sl_history *history, const sl_tracker *core, const sl_event *event);
+void sl_lanes_sort(sl_history *history);
+
 /* cores.c */
 void sl_lane_copy_stack(sl_history *history, sl_lane *lane);
 void sl_lane_conclude(sl_history *history, sl_lane *lane);
