@@ -1,11 +1,26 @@
 #include "request.h"
 
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
 typedef struct choices {
     char *format;
     int json;
     int packets;
     int instructions;
 } choices;
+
+static void note_misleading_name(const char *output)
+{
+    const char *ending = output ? strrchr(output, '.') : NULL;
+    if (!ending)
+        return;
+    bool is_csv = strcasecmp(ending, ".csv") == 0;
+    if (is_csv || strcasecmp(ending, ".json") == 0 || strcasecmp(ending, ".jsonl") == 0)
+        fprintf(stderr, "sightline: note: the output is text, whatever its name; add --format %s\n",
+                is_csv ? "csv" : "jsonl");
+}
 
 static int decode(capture_request *request, const command *self, const choices *chosen)
 {
@@ -18,6 +33,8 @@ static int decode(capture_request *request, const command *self, const choices *
                                                      : SL_DETAIL_RANGES;
     sl_format format;
     int status = take_format(self, chosen->format, chosen->json, formats, &format);
+    if (status == PROCEED && !chosen->format && !chosen->json)
+        note_misleading_name(request->output);
     return status == PROCEED ? request_run(request, self, sl_write_events, format) : status;
 }
 

@@ -99,6 +99,11 @@ bool sl_snapshot_read(sl_capture *capture, bool is_folder, const sl_reading *rea
                                sl_base_name(path)[0] ? "/" : "");
     if (!path)
         return false;
+    if (is_folder && access(path, F_OK) != 0 && errno == ENOENT)
+        return sl_fail(error,
+                       "%s: No such file, so the folder is not a snapshot; give a snapshot folder, "
+                       "a perf.data or a dump",
+                       path);
     snapshot.folder =
         sl_arena_printf(snapshot.arena, error, "%.*s", (int)(sl_base_name(path) - path), path);
     const sl_file *file = snapshot.folder ? sl_files_map(snapshot.files, path, error) : NULL;

@@ -3,6 +3,8 @@
 #include "timeline/mappings.h"
 #include "timeline/trace.h"
 
+#include <sys/stat.h>
+
 static bool load_core(sl_code *code, const sl_core *core, unsigned capture_index, sl_error *error)
 {
     /* A microcontroller beside application cores has a memory map of its own. */
@@ -43,6 +45,12 @@ static bool load_image(sl_trace *trace, const sl_image *image, sl_error *error)
     return sl_code_load_dump(&trace->code, region, error);
 }
 
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 bool sl_trace_load_code(sl_trace *trace, const sl_options *options, unsigned *first_cores,
                         sl_error *error)
 {
@@ -60,6 +68,9 @@ bool sl_trace_load_code(sl_trace *trace, const sl_options *options, unsigned *fi
                             .files = &trace->files,
                             .warnings = &trace->warnings,
                             .error = error};
+        if (capture->system && options->symfs && !is_folder(options->symfs))
+            sl_warn(&trace->warnings, "image-missing",
+                    "--symfs %s is not a folder, so no code is found there", options->symfs);
         if (capture->system && !sl_load_system(&finder, capture, first_cores[i]))
             return false;
     }

@@ -68,6 +68,21 @@ static bool is_packed(const uint8_t *start, size_t size)
     return false;
 }
 
+static bool opens_with(const uint8_t *start, size_t size, const char *text)
+{
+    return size >= strlen(text) && memcmp(start, text, strlen(text)) == 0;
+}
+
+/* NULL unless it is a kind of file that no option makes trace of. */
+static const char *describe_file(const uint8_t *start, size_t size)
+{
+    if (opens_with(start, size, "\177ELF"))
+        return "it is an ELF file, which goes with --elf";
+    if (opens_with(start, size, "type,source,") || opens_with(start, size, "{\"type\":\""))
+        return "it is CSV or JSON Lines, and of decode's formats only text is read back";
+    return is_packed(start, size) ? "it is compressed, so unpack it first" : NULL;
+}
+
 static const char *describe_other(sl_sniffer *s)
 {
     uint8_t start[256];
@@ -85,11 +100,10 @@ static const char *describe_other(sl_sniffer *s)
         wide_letters += i % 2 && !start[i] != !start[i - 1];
     }
     s->has_port_syncs = memmem(start, size, "\xFF\xFF\xFF\x7F", 4);
-    bool is_elf = size >= 4 && memcmp(start, "\177ELF", 4) == 0;
-    s->is_other_file = is_elf || is_packed(start, size);
-    if (s->is_other_file)
-        return is_elf ? "it is an ELF file, which goes with --elf"
-                      : "it is compressed, so unpack it first";
+    const char *other = describe_file(start, size);
+    s->is_other_file = other;
+    if (other)
+        return other;
     if (repeats == size)
         return "it starts with one byte repeated, like a buffer that was never written";
     if (letters == size / 2 && wide_letters == letters && size >= 32)
@@ -205,7 +219,8 @@ static bool check(sl_sniffer *s, const sl_capture *capture, const sl_raw_options
         return true;
     }
     const char *fault =
-        !options->protocol
+        s->is_other_file && !options->protocol ? "not a capture"
+        : !options->protocol
             ? "neither a snapshot nor perf.data, and as a raw dump it needs --protocol"
         : !capture->device_count ? "frames need --id"
                                  : "it does not decode with these options";

@@ -87,7 +87,7 @@ broken() {
 
 @test "a missing or malformed file gets one message with its place" {
     refuses 1 "nowhere: No such file" decode nowhere
-    broken "edited/snapshot.ini: No such file" rm snapshot.ini
+    broken "edited/snapshot.ini: No such file, so the folder is not a snapshot" rm snapshot.ini
     broken "edited/trace.ini: No such file" rm trace.ini
     broken "edited/buffer_0.bin: No such file" rm buffer_0.bin
     broken "edited/etm_0.ini: No such file" rm etm_0.ini etm_1.ini

@@ -113,3 +113,11 @@ load common
     refuses 1 "the nearest is 'checksum'" configure --elf demo/program.elf --set ETM0.Enable=true \
         --set Trigger.Stop=cheksum
 }
+
+@test "a file's name does not choose the format, and only text is read back" {
+    contains "$(sightline decode demo -o out.csv 2>&1)" "the output is text" "--format csv"
+    for format in csv jsonl; do
+        [[ $(sightline decode demo --format $format -o out.$format 2>&1) != *note:* ]]
+        refuses 1 "not a capture: it is CSV or JSON Lines" stats out.$format
+    done
+}

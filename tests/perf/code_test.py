@@ -103,6 +103,13 @@ class Files(Case):
         self.assertIn("no code for /sampled", self.stderr)
         self.assertNotIn("/idle", self.stderr)
 
+    def test_a_mistyped_symfs_is_named(self):
+        self.events(self.recording())
+        self.assertNotIn("is not a folder", self.stderr)
+        self.symfs = self.folder / "mistyped"
+        self.events(self.recording())
+        self.assertIn("mistyped is not a folder", self.stderr)
+
     def test_code_of_another_machine_is_not_followed(self):
         self.program("three", 3, triple="x86_64")
         self.assertEqual(self.story(self.recording()), ["image-missing"])
