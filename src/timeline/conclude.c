@@ -57,17 +57,19 @@ static void warn_of_clock(sl_trace *trace, sl_track *track)
                 ", so its times and its order among "
                 "the sources mean nothing; start the timestamp generator",
                 track->source.name, stamps->count, stamps->first);
+    bool is_described = track->feed.decoder->bus && !track->device->listed;
     if (stamps->steps_back)
         sl_warn(&trace->warnings, "clock-backwards",
-                "%s: the clock goes back %" PRIu64
-                " time%s; events there have no time, and the order "
-                "among sources after it is not to be trusted",
-                track->source.name, stamps->steps_back, sl_plural(stamps->steps_back));
+                "%s: the clock goes back %" PRIu64 " time%s; %sthe order "
+                "among sources after it is not to be trusted%s",
+                track->source.name, stamps->steps_back, sl_plural(stamps->steps_back),
+                is_described ? "" : "events there have no time, and ",
+                is_described ? "; a short counter needs delta=\"wrap\" in its description" : "");
     if (stamps->steps_back && !track->feed.sink.tally.gaps[SL_GAP_SEAM].count)
         sl_warn(&trace->warnings, "seam",
                 "%s: unless its clock was reset, older content follows newer where it goes back, "
-                "as in a circular buffer; the events without a time there may be wrongly joined",
-                track->source.name);
+                "as in a circular buffer; the events %sthere may be wrongly joined",
+                track->source.name, is_described ? "" : "without a time ");
     uint64_t hz = track->source.clock_hz;
     if (hz && sl_ticks_to_ns(stamps->last, hz) == UINT64_MAX)
         sl_warn(&trace->warnings, "out-of-range",

@@ -95,8 +95,13 @@ static bool require(sl_trace *trace, sl_track *track, uint32_t kind, const char 
     *lacking = kind == SL_KEEP_STAMPS             ? "timestamps"
                : kind == SL_KEEP(SL_EVENT_CYCLES) ? "cycle counts"
                                                   : "instructions";
-    sl_warn(&trace->warnings, "no-clock", "%s is left out: it has no %s for --from and --to",
-            track->source.name, *lacking);
+    /* Nothing is lost with a source that sent nothing, such as a core that never ran. */
+    uint32_t any = trace->detail == SL_DETAIL_PACKETS ? SL_KEEP(SL_EVENT_PACKET) : SL_KEEP_FLOW;
+    if (!sl_feed_peek(&track->feed, any, &first, 1, &count, error))
+        return false;
+    if (count)
+        sl_warn(&trace->warnings, "no-clock", "%s is left out: it has no %s for --from and --to",
+                track->source.name, *lacking);
     return stop_selecting(track, error);
 }
 

@@ -187,6 +187,12 @@ class Deltas(Described):
         body = FIXED(1) + message(field("time", 8, "delta='wrap'"))
         self.assertEqual(self.read(body, "10 f0 05 04", "time"), [0x10, 0xF0, 0x105, 0x204])
 
+    def test_a_short_counter_that_goes_back_is_told_to_wrap(self):
+        body = FIXED(1) + message(field("time", 8))
+        self.assertEqual(self.read(body, "10 f0 05", "time"), [0x10, 0xF0, 0x05])
+        self.assertIn('a short counter needs delta="wrap"', self.warnings)
+        self.assertNotIn("no time", self.warnings)
+
     def test_bases_keep_values_apart(self):
         body = PACKED + OP
         for code, base in ((1, "reads"), (3, "writes")):

@@ -36,6 +36,8 @@ END
     is "$(faults ddr --forbid 'read:0x8000_0000+0x2000')" "forbidden 0x8000_0000 1"
     is "$(faults ddr --forbid 'write:0x8000_0000+0x2000@!Core0')" "forbidden 0x8000_0FFE 1"
     contains "$(said bus ddr --forbid 0x9000_0000)" "DMA0: 1 write" "No line: a device made it."
+    sed 's/DMA0/CPU/' ddr >renamed
+    contains "$(said bus renamed --forbid 0x9000_0000)" "No line: only a master named CoreN"
     run -3 sightline bus ddr --forbid 0x10@DAM0 --strict
     contains "$output" "no master 'DAM0'; the nearest name is DMA0"
 }

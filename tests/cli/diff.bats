@@ -182,3 +182,9 @@ END
     contains "$(differences '.[] | select(.name == "update").summary' 99 17)" "holds only its end"
     [ "$(differences 'map(.name)[-2:] | sort' 99 17)" = '["[Call]","[Debug halt]"]' ]
 }
+
+@test "the count of gaps says which it leaves out" {
+    copy_script trace-on
+    contains "$(sightline diff trace-on "$BUILD/tests/flow/snapshots/demo" 2>/dev/null)" \
+        "the good one has 0, and the bad one 1, besides any of trace-off and no-sync"
+}

@@ -175,3 +175,20 @@ line() {
     record devices RETRIES "${BUSES[@]}"
     is "$(answer '[.findings[].kind]' bus run)" '["retries"]'
 }
+
+@test "one store is one row, though an interrupt hides its address; idle cores get no warning" {
+    [ -x "$BUILD/sightline-board" ] || skip "the board was not built"
+    cat >count.c <<END
+#include "board.h"
+volatile unsigned counter;
+static void tick(void) { counter += 1000; }
+NOINLINE void work(void) { for (int i = 0; i < 300; i++) counter++; }
+int main(void) { board_start_timer(3000, tick); work(); board_stop_timer(); return 0; }
+END
+    "$ROOT/examples/board/compile" a64 program.elf count.c
+    sightline record --set ETM.Enable=true --set 'DDR Trace Config.Trace Enable=true' \
+        --set 'DDR Trace Config.Trace Mode=Verbose' --set DataStream.Location=DDR --target board -o run -- program.elf 2>/dev/null
+    local rows='[.who.accesses[] | select(.write and [.candidates[].function] == ["work"])]'
+    is "$(answer "$rows | map([.count, .candidates[0].evidence])" bus run --who counter)" '[[300,"possible"]]'
+    is "$(warning_codes run --from 5us)" unverified
+}

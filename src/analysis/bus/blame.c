@@ -2,6 +2,7 @@
 #include "analysis/bus/review.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_BLAMES = 256 };
 
@@ -40,6 +41,11 @@ static bool may_be_core(const sl_touch *touch, int core)
     if (master && master->core >= 0)
         return master->core == core;
     return !master || (touch->type == SL_EVENT_PCIE ? master->number == 0 : !master->is_named);
+}
+
+static bool sounds_like_core(const char *name)
+{
+    return strcasestr(name, "cpu") || strcasestr(name, "core") || strcasestr(name, "cluster");
 }
 
 static sl_interval times_of(const sl_bus_review *review, const sl_touch *touch)
@@ -116,7 +122,9 @@ static const char *find_suspects(const sl_bus_review *review, const sl_touch *to
         return "a cache write-back comes long after the store that it holds, so no line is to "
                "blame";
     if (touch->master && !may_be_core(touch, touch->master->core))
-        return "a device made it";
+        return sounds_like_core(touch->master->name)
+                   ? "only a master named CoreN, as in Core0, is taken for a core"
+                   : "a device made it";
     if (!touch->when.unit)
         return "it has no timestamp: 'NXC Trace Config.Timestamp Enable Mask' records them";
     const char *caveat = ask_witnesses(review, touch, testimonies);
@@ -142,8 +150,9 @@ static uint64_t key_of(const sl_touch *touch, const verdict *found)
                (uintptr_t)found->caveat);
     for (size_t i = 0; i < found->testimonies.count; i++) {
         const sl_testimony *testimony = &found->testimonies.items[i];
-        key = sl_mix(sl_mix(key, testimony->pc.address),
-                     (unsigned)testimony->source << 2 | testimony->evidence);
+        /* Evidence ranks the candidates, so it does not set apart the accesses of a sole one. */
+        unsigned rank = found->testimonies.count > 1 ? testimony->evidence : 0;
+        key = sl_mix(sl_mix(key, testimony->pc.address), (unsigned)testimony->source << 2 | rank);
     }
     return key;
 }
@@ -253,6 +262,10 @@ static sl_charge *lay_blame(sl_bus_review *review, sl_dossier *dossier, const sl
         charge = add_charge(review, finding, touch, &found);
     if (charge)
         add_to_charge(review, charge, touch, is_loss);
+    if (charge && found.testimonies.count == 1) {
+        sl_suspect *sole = (sl_suspect *)charge->blame.suspects;
+        sole->evidence = SL_MAX(sole->evidence, found.testimonies.items[0].evidence);
+    }
     finding->unlisted += !charge;
     return charge;
 }

@@ -82,7 +82,8 @@ void sl_compare_setups(sl_diff *diff)
                                    "one build only; " SL_SYMBOL_ADVICE);
     if (diff->good.gaps || diff->bad.gaps)
         sl_add_note(diff->lexicon,
-                    "gaps may hide what a run did: the good one has %ju, and the bad one %ju",
+                    "gaps may hide what a run did: the good one has %ju, and the bad one %ju, "
+                    "besides any of trace-off and no-sync",
                     (uintmax_t)diff->good.gaps, (uintmax_t)diff->bad.gaps);
     note_limits(diff, &diff->good);
     note_limits(diff, &diff->bad);
