@@ -31,6 +31,17 @@ static void remark_on_warnings(const sl_examination *c)
     }
 }
 
+static void remark_on_stop_trigger(const sl_examination *c)
+{
+    const sl_recording *recording = c->recording;
+    sl_end_cause end = sl_end_named(recording->end);
+    for (size_t i = 0; i < recording->setting_count; i++)
+        if (strcmp(recording->settings[i].name, "Trigger.Stop") == 0 && end &&
+            end != SL_END_TRIGGER && end != SL_END_COLLECT)
+            sl_remark(c->diagnosis, "the Stop trigger, '%s', had not stopped the buffer by then",
+                      recording->settings[i].value);
+}
+
 static bool examine(sl_examination *c, sl_error *error)
 {
     if (!sl_case_gather(c, error))
@@ -73,6 +84,7 @@ static bool examine_recording(sl_examination *c, sl_error *error)
     sl_state state = {0};
     if (c->recording->end_text)
         sl_remark(c->diagnosis, "the recording ended when %s", c->recording->end_text);
+    remark_on_stop_trigger(c);
     if (platform && sl_state_init(&state, platform, &cause) &&
         sl_state_parse(&state, c->recording->state_file, &cause)) {
         c->platform = platform;

@@ -50,11 +50,11 @@ static void check_recorded_buffer(const sl_examination *c)
     SL_EACH_SOURCE(c, stm) {
         const sl_case_source *busiest = sl_is_stm(stm) ? busiest_but(c, stm) : NULL;
         if (busiest && stm->is_wanted && !stm->is_explained && !sl_has_events(stm))
-            stm->is_explained =
-                sl_add_evidence(c->diagnosis, SL_CAUSE_STM_CROWDED_OUT, stm->name,
-                                "%s is on, and if the program wrote to it, the buffer kept none of "
-                                "that; %s took %" PRIu64 " of its %" PRIu64 " bytes",
-                                stm->name, busiest->name, busiest->bytes, recording->buffer_size);
+            stm->is_explained = sl_add_evidence(
+                c->diagnosis, SL_CAUSE_STM_CROWDED_OUT, stm->name,
+                "%s is on, and if the program wrote to it, the buffer kept none of "
+                "that which can be decoded; %s took %" PRIu64 " of its %" PRIu64 " bytes",
+                stm->name, busiest->name, busiest->bytes, recording->buffer_size);
     }
 }
 

@@ -4,10 +4,12 @@
 
 #include <inttypes.h>
 
-enum { LOCATION, MODE, SINK, ADDRESS, SIZE, AFTER_TRIGGER, BANDWIDTH, DURATION, CLOCK };
+enum { LOCATION, MODE, SINK, ADDRESS, SIZE, AFTER_TRIGGER, SYNC, BANDWIDTH, DURATION, CLOCK };
 enum { DTC, DDR };
 enum { ONE_BUFFER, OVERWRITE };
 enum { PAGE = 4096, USUAL_SIZE = 16 << 20 };
+enum { SHORTEST_SYNC_PERIOD = 256, LONGEST_SYNC_PERIOD = 4096 };
+enum { SYNCS_OF_ONE_SOURCE = 8, SYNCS_OF_SEVERAL = 64 };
 
 /* The ETR counts its size in words, in 31 bits. */
 #define LARGEST_SIZE (UINT64_C(4) << 30)
@@ -51,6 +53,15 @@ static const sl_setting settings[] = {
                        .max = LARGEST_SIZE,
                        .help = "How much trace follows a trigger that stops the buffer; by default "
                                "none. It displaces as much from before the trigger."},
+    [SYNC] = {.name = "Sync Period",
+              .type = SL_SETTING_SIZE,
+              .min = SHORTEST_SYNC_PERIOD,
+              .max = LONGEST_SYNC_PERIOD,
+              .help =
+                  "Bytes between a source's syncs, rounded down to a power of two. After a wrap, a "
+                  "source decodes from its next sync, and each costs about 30 bytes. By default it "
+                  "is a 64th of a buffer that overwrites, or an 8th with one source. ETMv3 and PTM "
+                  "take at most 1 KiB. Below 4 KiB, an STM beside other sources takes a quarter."},
     [BANDWIDTH] = {.name = "Expected Bandwidth",
                    .alias = "Bandwidth",
                    .type = SL_SETTING_SIZE,
@@ -117,6 +128,30 @@ static void report_no_sink(const sl_plan_unit *unit, bool is_in_memory)
                               : "buffer");
 }
 
+static size_t count_sources(const sl_plan *plan)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < plan->unit_count; i++)
+        count += sl_unit_is_enabled_source(&plan->units[i]);
+    return count;
+}
+
+/* A quiet source may have only a small share of a buffer, and that must still hold a sync. */
+static unsigned choose_sync_period(const sl_plan_unit *unit)
+{
+    const sl_data_stream *stream = &unit->plan->stream;
+    uint64_t size = stream->sink && sl_is_on_chip_buffer(stream->sink) ? stream->sink->buffer_size
+                                                                       : sl_unit_number(unit, SIZE);
+    unsigned syncs = stream->is_shared ? SYNCS_OF_SEVERAL : SYNCS_OF_ONE_SOURCE;
+    uint64_t wanted = sl_unit_value(unit, SYNC)->is_given ? sl_unit_number(unit, SYNC)
+                      : stream->overwrites && size        ? size / syncs
+                                                          : LONGEST_SYNC_PERIOD;
+    unsigned period = LONGEST_SYNC_PERIOD;
+    while (period > wanted && period > SHORTEST_SYNC_PERIOD)
+        period /= 2;
+    return period;
+}
+
 void sl_plan_choose_sink(sl_plan *plan)
 {
     const sl_plan_unit *unit = sl_plan_next_unit(plan, &sl_datastream_setup, NULL);
@@ -130,13 +165,14 @@ void sl_plan_choose_sink(sl_plan *plan)
     stream->bandwidth = sl_unit_number(unit, BANDWIDTH);
     stream->clock_hz = sl_unit_number(unit, CLOCK) * 1000000;
     stream->memory_sink = sl_plan_best_sink(plan, true);
-    if (sl_unit_value(unit, SINK)->is_given) {
-        stream->sink = find_named_sink(unit);
-        return;
-    }
-    stream->sink = is_in_memory ? stream->memory_sink : sl_plan_best_sink(plan, false);
-    if (!stream->sink)
+    bool is_named = sl_unit_value(unit, SINK)->is_given;
+    stream->sink = is_named       ? find_named_sink(unit)
+                   : is_in_memory ? stream->memory_sink
+                                  : sl_plan_best_sink(plan, false);
+    if (!stream->sink && !is_named)
         report_no_sink(unit, is_in_memory);
+    stream->is_shared = count_sources(plan) > 1;
+    stream->sync_period = choose_sync_period(unit);
 }
 
 void sl_plan_ask_sink(sl_plan *plan, sl_sink_trigger action, sl_origin origin)

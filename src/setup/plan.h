@@ -12,9 +12,11 @@ typedef struct sl_data_stream {
     const sl_component *memory_sink; /* the ETR that the location DDR means, or NULL */
     bool is_chosen; /* by the settings; if not, a buffer that is running already is left alone */
     bool overwrites;
+    bool is_shared;   /* by several sources */
     uint64_t address; /* in memory */
     uint64_t size;    /* 0 if unknown */
     uint64_t bytes_after_trigger;
+    unsigned sync_period; /* in bytes of one source; a power of two */
     sl_sink_trigger on_trigger;
     sl_origin trigger_origin;
     uint64_t bandwidth; /* expected, in bytes a second; 0 leaves it to the sources' estimates */

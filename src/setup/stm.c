@@ -11,7 +11,7 @@ enum {
     STMSYNCR = 0xE90
 };
 enum { TCSR_ENABLE = 1 << 0, TCSR_TIMESTAMPS = 1 << 1, TCSR_ID_SHIFT = 16, TCSR_BUSY = 1 << 23 };
-enum { TRIGCSR_ATB_TRIGGER_ON_TRIG_WRITE = 1 << 4, SYNC_BYTES = 0xFFF };
+enum { TRIGCSR_ATB_TRIGGER_ON_TRIG_WRITE = 1 << 4 };
 enum { ENABLE, TIMESTAMP, PORTS };
 
 static const sl_setting settings[] = {
@@ -50,6 +50,14 @@ static uint64_t bandwidth(const sl_plan_unit *unit)
     return has_timestamps(unit) ? 10000000 : 6000000; /* a million events a second */
 }
 
+/* It sends far less than a core, so it has a smaller share of a buffer that wraps. */
+static uint32_t sync_bytes(const sl_plan *plan)
+{
+    enum { MOST = 0xFFF };
+    unsigned period = plan->stream.sync_period;
+    return period > MOST ? MOST : plan->stream.is_shared ? period / 4 : period;
+}
+
 /* The trace ID may change only while the STM is off and has drained. */
 static void stop(const sl_bank *bank)
 {
@@ -68,7 +76,7 @@ static void emit(const sl_plan_unit *unit)
     sl_step_write(&bank, SL_REG(STMSPTRIGCSR), TRIGCSR_ATB_TRIGGER_ON_TRIG_WRITE);
     sl_step_write(&bank, SL_REG(STMSPSCR), 0);
     sl_step_write(&bank, SL_REG(STMSPER), (uint32_t)sl_unit_number(unit, PORTS));
-    sl_step_write(&bank, SL_REG(STMSYNCR), SYNC_BYTES);
+    sl_step_write(&bank, SL_REG(STMSYNCR), sync_bytes(unit->plan));
     /* The STM sends this on, and a decoder believes it, so a guess is not written. */
     if (has_timestamps(unit) && generator && generator->frequency &&
         generator->frequency_certainty == SL_KNOWN && generator->frequency <= UINT32_MAX)

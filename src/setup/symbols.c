@@ -87,6 +87,29 @@ bool sl_plan_find_symbol(const sl_plan *plan, const char *name, uint64_t *addres
     return sl_plan_count_symbols(plan, name, address, size) > 0;
 }
 
+static const char *variable_in_file(const sl_plan_elf *entry, uint64_t first, uint64_t last)
+{
+    GElf_Shdr header;
+    size_t count;
+    Elf_Data *data = sl_symbol_table(entry->elf->handle, &header, &count);
+    GElf_Sym symbol;
+    for (size_t i = 0; i < count && gelf_getsym(data, (int)i, &symbol); i++) {
+        uint64_t start = symbol.st_value + entry->bias;
+        if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT && symbol.st_shndx != SHN_UNDEF &&
+            start <= first && last - start < symbol.st_size)
+            return elf_strptr(entry->elf->handle, header.sh_link, symbol.st_name);
+    }
+    return NULL;
+}
+
+const char *sl_plan_variable_holding(const sl_plan *plan, uint64_t first, uint64_t last)
+{
+    const char *name = NULL;
+    for (size_t i = 0; !name && i < plan->elf_count; i++)
+        name = variable_in_file(&plan->elves[i], first, last);
+    return name;
+}
+
 static uint64_t address_of(const sl_plan *plan, const sl_line_start *start)
 {
     size_t i = 0;

@@ -91,6 +91,9 @@ const sl_value *sl_plan_pid(const sl_plan *plan);
 /* A function, object or label of the --elf files, without the Thumb bit. `size` may come out 0. */
 bool sl_plan_find_symbol(const sl_plan *plan, const char *name, uint64_t *address, uint64_t *size);
 
+/* The variable of the --elf files that holds both addresses, or NULL. */
+const char *sl_plan_variable_holding(const sl_plan *plan, uint64_t first, uint64_t last);
+
 /* EM_ARM or EM_AARCH64, of the first --elf file; 0 without one. */
 unsigned sl_plan_elf_machine(const sl_plan *plan);
 

@@ -39,6 +39,21 @@ buffer_size() {
     within $first 3500 4200
 }
 
+@test "each source of a small buffer that wraps has syncs to decode from" {
+    local shared=(counting ETM0.Enable=true DataStream.Location=DDR DataStream.Size=4KiB)
+    "${shared[@]}"
+    read_counts
+    same $last $((COUNT - 1))
+    within "$(lines Instructions:)" 100 100000
+    same "$(lines Gap: --source ETM0)" 1
+    sync_period() {
+        sightline configure --set ETM0.Enable=true "$@" 2>/dev/null | sed -n 's/.*data=0x0*\([0-9a-f]*\) .*TRCSYNCPR.*/\1/p'
+    }
+    same "$(sync_period) $(sync_period --set STM.Enable=true)" "c 9"
+    same "$(sync_period --set STM.Enable=true --set DataStream.Mode=OneBuffer)" c
+    same "$(sync_period --set 'DataStream.Sync Period=2000')" a
+}
+
 @test "OneBuffer keeps the oldest trace, on the chip and in DDR" {
     counting DataStream.Location=DTC DataStream.Mode=OneBuffer
     read_counts
@@ -66,7 +81,7 @@ buffer_size() {
 @test "Keep After Trigger moves the window past the trigger" {
     for location in DTC DDR; do
         stopped=(counting ETM0.Enable=true 'ETM.Include Range=middle' ETM.Timestamps=false
-            Trigger.Stop=middle "DataStream.Location=$location")
+            Trigger.Stop=middle "DataStream.Location=$location" 'DataStream.Sync Period=4KiB')
         "${stopped[@]}"
         read_counts
         within $last $((COUNT / 2)) $((COUNT / 2 + 4))

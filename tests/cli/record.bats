@@ -80,7 +80,7 @@ load recording
   <link from="ETM0" to="ETB"/>
 </platform>
 END
-    on_board whole "${ETM[@]}" --platform etb.xml --strict -- long32.elf
+    on_board whole "${ETM[@]}" --platform etb.xml --set 'DataStream.Sync Period=512' --strict -- long32.elf
     sed -i s/0x100000\"/0x1000\"/ etb.xml
     on_board wrapped "${ETM[@]}" --platform etb.xml -- long32.elf
     [ "$(fact fill whole) $(fact fill wrapped)" = "partial wrapped" ]

@@ -250,7 +250,10 @@ void sl_etm3_encode(sl_etm_program *program, const sl_etm_unit *unit, const sl_e
     if (unit->states)
         put_sequencer(&e);
     put_outputs(&e);
-    sl_etm_put(program, ETMSYNCFR, SYNC_BYTES, "ETMSYNCFR");
+    sl_etm_put(program, ETMSYNCFR,
+               request->sync_period ? SL_MIN(request->sync_period, (unsigned)SYNC_BYTES)
+                                    : SYNC_BYTES,
+               "ETMSYNCFR");
     if (unit->has_input_selectors)
         sl_etm_put(program, ETMEXTINSELR, 0, "ETMEXTINSELR");
     if (unit->has_timestamps)

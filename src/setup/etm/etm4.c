@@ -148,7 +148,10 @@ static void put_options(encoder *e)
     if (unit->has_timestamps)
         sl_etm_put(e->program, TRCTSCTLR, event_code(e, e->logic->timestamp), "TRCTSCTLR");
     if (!unit->has_fixed_sync)
-        sl_etm_put(e->program, TRCSYNCPR, SYNC_LOG2_BYTES, "TRCSYNCPR");
+        sl_etm_put(e->program, TRCSYNCPR,
+                   request->sync_period ? (uint32_t)__builtin_ctz(request->sync_period)
+                                        : SYNC_LOG2_BYTES,
+                   "TRCSYNCPR");
     if (unit->has_cycle_counts)
         sl_etm_put(e->program, TRCCCCTLR, threshold, "TRCCCCTLR");
     /* Zero excludes no range from the broadcast. */

@@ -68,6 +68,7 @@ typedef struct sl_etm_request {
     bool traces_context;
     bool timestamps;
     unsigned timestamp_period; /* in cycles; 0 takes no counter */
+    unsigned sync_period;      /* in bytes, a power of two; 0 for the longest */
     bool cycle_counts;
     unsigned cycle_threshold; /* 0 for the usual one */
     bool return_stack;

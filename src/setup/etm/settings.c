@@ -1,5 +1,6 @@
 /* From a unit's settings to its request. */
 #include "setup/etm/etm.h"
+#include "setup/plan.h"
 
 #include <elf.h>
 #include <inttypes.h>
@@ -21,6 +22,13 @@ bool sl_etm_check_range(const sl_plan_unit *unit, const sl_etm_unit *hardware,
                         const sl_value *value, sl_etm_range range, bool is_code)
 {
     unsigned alignment = !is_code ? 1 : sl_plan_elf_machine(unit->plan) == EM_AARCH64 ? 4 : 2;
+    const char *variable =
+        is_code ? sl_plan_variable_holding(unit->plan, range.first, range.last) : NULL;
+    if (variable)
+        sl_report_warning(unit->report, value->origin, "not-code",
+                          "'%s' waits for instructions to run in %s, which is a variable; for an "
+                          "access, use a trigger such as 'store %s'",
+                          value->text, variable, variable);
     if (range.last > hardware->last_address)
         sl_report_problem(unit->report, value->origin,
                           "'%s' lies beyond the 32-bit addresses of this core", value->text);
@@ -204,6 +212,7 @@ static void read_options(const reader *r)
     if (request->timestamps &&
         (period->is_changed || read_default_on(r, SL_ETM_PERIOD, r->hardware->counters)))
         request->timestamp_period = (unsigned)period->number;
+    request->sync_period = r->unit->plan->stream.sync_period;
     request->cycle_counts = sl_unit_number(r->unit, SL_ETM_CYCLE_COUNTS);
     request->cycle_threshold = threshold->is_changed ? (unsigned)threshold->number : 0;
     request->return_stack = sl_unit_number(r->unit, SL_ETM_RETURN_STACK);

@@ -1,4 +1,5 @@
 /* The row for triggers: their settings, and the choice of what watches for each. */
+#include "setup/plan.h"
 #include "setup/trigger/phrase.h"
 #include "setup/trigger/route.h"
 
@@ -158,6 +159,10 @@ static const sl_component *watch_from_noc(const sl_trigger_route *route,
                           "%s uses a filter of the NoC probe %s, which sees physical addresses "
                           "from every master, and no access that a cache absorbs",
                           route->name, probe->name);
+    if (probe && route->action == SL_ETM_STOP && !unit->plan->stream.bytes_after_trigger)
+        sl_report_warning(unit->report, route->origin, "trigger-on-noc",
+                          "the buffer may stop before the trace of that access reaches it; to keep "
+                          "it, set 'DataStream.Keep After Trigger=256'");
     return probe;
 }
 
