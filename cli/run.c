@@ -4,14 +4,26 @@
 
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
-static size_t print_warnings(const capture_request *request, const sl_trace *trace, size_t index)
+/* What a question did not find may lie in trace that could not be decoded. */
+static bool may_explain(const sl_warning *warning, const sl_error *failure)
+{
+    return (strcmp(warning->code, "no-sync") == 0 || strcmp(warning->code, "image-missing") == 0 ||
+            strcmp(warning->code, "image-mismatch") == 0) &&
+           failure->kind != SL_ERROR_CANCELLED && !strstr(failure->message, warning->message);
+}
+
+/* `failure` may be NULL. */
+static size_t print_warnings(const capture_request *request, const sl_trace *trace, size_t index,
+                             const sl_error *failure)
 {
     const char *label = request->label;
     for (const sl_warning *warning; (warning = sl_warning_at(trace, index)); index++)
-        fprintf(stderr, "sightline: warning: %s%s%s [%s]\n", label ? label : "", label ? ": " : "",
-                warning->message, warning->code);
+        if (!failure || may_explain(warning, failure))
+            fprintf(stderr, "sightline: warning: %s%s%s [%s]\n", label ? label : "",
+                    label ? ": " : "", warning->message, warning->code);
     return index;
 }
 
@@ -48,15 +60,14 @@ int request_ask(capture_request *request, const command *self, answer_writer wri
     sl_trace *trace = sl_open(&options, &error);
     if (!trace)
         return report_failure(self, &error);
-    size_t warnings = print_warnings(request, trace, 0);
+    size_t warnings = print_warnings(request, trace, 0, NULL);
     if (request->output)
         defer_signals();
     bool done =
         write(trace, question, format, (sl_destination){request->output, STDOUT_FILENO}, &error);
     done = done || error.kind == SL_ERROR_CLOSED;
     progress_end(&p);
-    if (done)
-        warnings = print_warnings(request, trace, warnings);
+    warnings = print_warnings(request, trace, warnings, done ? NULL : &error);
     sl_close(trace);
     if (!done)
         return report_failure(self, &error);

@@ -48,8 +48,12 @@ void sl_pass_take(sl_pass *pass, const sl_event *event)
 
 void sl_pass_finish(sl_pass *pass)
 {
-    for (size_t i = 0; i < pass->trace->track_count && !pass->failure.kind; i++)
+    pass->is_finishing = true;
+    for (size_t i = 0; i < pass->trace->track_count && !pass->failure.kind; i++) {
+        if (!pass->is_done)
+            sl_return_out_of_sight(&pass->cores[i]);
         sl_tracker_forget(&pass->cores[i], SL_EXIT_END);
+    }
     for (size_t i = 0; i < pass->consumer_count && !pass->failure.kind; i++)
         if (pass->consumers[i]->finish)
             pass->consumers[i]->finish(pass->consumers[i]);
@@ -83,10 +87,19 @@ bool sl_trace_is_simulated(const sl_trace *trace)
 void sl_put_advice(sl_text *text, const sl_trace *trace, sl_source_role role, const char *otherwise)
 {
     static const char *const names[SL_SOURCE_ROLES] = {"cores", "software trace", "bus monitors"};
+    const sl_track *unsynced = NULL;
     bool is_cut = false;
-    for (size_t i = 0; i < trace->active_count; i++)
-        is_cut |= trace->active[i]->role == role && sl_window_is_set(&trace->active[i]->window);
-    if (is_cut)
+    for (size_t i = 0; i < trace->active_count; i++) {
+        const sl_track *track = trace->active[i];
+        is_cut |= track->role == role && sl_window_is_set(&track->window);
+        if (track->role == role && track->feed.has_begun && sl_feed_has_ended(&track->feed) &&
+            !track->feed.sink.tally.syncs)
+            unsynced = track;
+    }
+    if (unsynced) {
+        sl_put_printable(text, unsynced->source.name);
+        sl_put(text, " has bytes, but no sync from which to decode them");
+    } else if (is_cut)
         sl_put(text, "the selection may leave it out: widen --from, --to, --address, --master or "
                      "--direction");
     else if (trace->left_out[role])

@@ -70,7 +70,8 @@ typedef struct sl_pass {
     sl_stack **stacks; /* by id */
     size_t stack_count;
     sl_error failure;
-    bool is_done; /* a consumer that is alone may set this, to have the rest only skimmed */
+    bool is_done;      /* a consumer that is alone may set this, to have the rest only skimmed */
+    bool is_finishing; /* the frames that leave now are those that the trace ended in */
 
     sl_arena arena;
     sl_index contexts;

@@ -1,6 +1,8 @@
 /* Reading a point, and explaining one that is not found. */
 #include "analysis/point.h"
 
+#include "base/ending.h"
+
 #include <ctype.h>
 #include <strings.h>
 
@@ -278,15 +280,33 @@ static void put_absent(sl_text *text, const sl_point *point, unsigned present)
         sl_put(text, "; " SL_UNSEEN_ADVICE);
 }
 
+/* A fault that no handler took, or a trigger from outside the cores, leaves no event. */
+static const char *recorded_end(const sl_point *point, sl_end_cause cause)
+{
+    const sl_recording *recording = &point->lexicon->pass->trace->captures[0].recording;
+    return sl_end_named(recording->end) == cause ? recording->end_text : NULL;
+}
+
 bool sl_point_fail_absent(const sl_point *point, unsigned present, sl_error *error)
 {
     unsigned lacking = point->kinds & present ? 0 : point->kinds;
     sl_text text = {0};
-    if (is_unknown_name(point) && (point->kinds & present & SL_POINT_EXCEPTION) &&
-        strcasecmp(point->name, "fault") == 0)
+    bool is_fault = is_unknown_name(point) && (point->kinds & SL_POINT_EXCEPTION) &&
+                    strcasecmp(point->name, "fault") == 0;
+    const char *end = is_fault                           ? recorded_end(point, SL_END_FAULT)
+                      : point->kinds == SL_POINT_TRIGGER ? recorded_end(point, SL_END_TRIGGER)
+                                                         : NULL;
+    if (is_fault && !(present & SL_POINT_EXCEPTION))
+        lacking = SL_POINT_EXCEPTION;
+    if (end && !(lacking & SL_POINT_OF_CORE))
+        sl_put_format(&text,
+                      "the run ended when %s, but that left no event in %s; for what led to the "
+                      "end, use history without --before",
+                      end, sl_keep_extent(point->lexicon));
+    else if (is_fault && !lacking)
         sl_put_format(&text, "%s has no fault; for any exception, give 'exception'",
                       sl_keep_extent(point->lexicon));
-    else if (is_unknown_name(point) && (!lacking || point->name == point->text))
+    else if (!is_fault && is_unknown_name(point) && (!lacking || point->name == point->text))
         put_unknown_name(&text, point, present);
     else if (lacking & SL_POINT_OF_CORE)
         sl_put_format(&text, "'%s' needs instruction trace, and there is none; %s", point->text,

@@ -121,11 +121,35 @@ static sl_unit_range *range_at(const sl_lines *lines, uint64_t address)
                               : NULL;
 }
 
-const char *sl_lines_find(sl_lines *lines, Elf *elf, uint64_t address, unsigned *line)
+/* libdw sorts the rows by address, with the end of a sequence before the start of the next. */
+static Dwarf_Line *first_row_at(Dwarf_Die *unit, Dwarf_Addr address)
+{
+    Dwarf_Lines *table;
+    size_t low = 0;
+    size_t high;
+    Dwarf_Addr found = 0;
+    bool is_end = false;
+    if (dwarf_getsrclines(unit, &table, &high) != 0)
+        return NULL;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        dwarf_lineaddr(dwarf_onesrcline(table, middle), &found);
+        dwarf_lineendsequence(dwarf_onesrcline(table, middle), &is_end);
+        if (found < address || (found == address && is_end))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    Dwarf_Line *row = dwarf_onesrcline(table, low);
+    return row && dwarf_lineaddr(row, &found) == 0 && found == address ? row : NULL;
+}
+
+static const char *find(sl_lines *lines, Elf *elf, uint64_t address, unsigned *line,
+                        Dwarf_Line *(*row_at)(Dwarf_Die *unit, Dwarf_Addr address))
 {
     lock_and_read(lines, elf);
     sl_unit_range *range = range_at(lines, address);
-    Dwarf_Line *row = range ? dwarf_getsrc_die(&range->unit, address) : NULL;
+    Dwarf_Line *row = range ? row_at(&range->unit, address) : NULL;
     int number = 0;
     const char *file = NULL;
     if (row && dwarf_lineno(row, &number) == 0 && number > 0)
@@ -133,6 +157,16 @@ const char *sl_lines_find(sl_lines *lines, Elf *elf, uint64_t address, unsigned 
     pthread_mutex_unlock(&lines->lock);
     *line = file ? (unsigned)number : 0;
     return file;
+}
+
+const char *sl_lines_find(sl_lines *lines, Elf *elf, uint64_t address, unsigned *line)
+{
+    return find(lines, elf, address, line, dwarf_getsrc_die);
+}
+
+const char *sl_lines_find_opening(sl_lines *lines, Elf *elf, uint64_t address, unsigned *line)
+{
+    return find(lines, elf, address, line, first_row_at);
 }
 
 static bool read_row(sl_lines *lines, Dwarf_Die *unit, Dwarf_Line *entry, sl_line_row *row)

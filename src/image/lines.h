@@ -27,6 +27,9 @@ void sl_lines_free(sl_lines *lines);
 /* Returns the file, or NULL where the line is not known. */
 const char *sl_lines_find(sl_lines *lines, Elf *elf, uint64_t address, unsigned *line);
 
+/* The same for the head of the function at `address`, whose first instruction may be another's. */
+const char *sl_lines_find_opening(sl_lines *lines, Elf *elf, uint64_t address, unsigned *line);
+
 typedef struct sl_line_row {
     const char *file;
     unsigned line;

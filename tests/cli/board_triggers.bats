@@ -104,6 +104,9 @@ around() {
 
 @test "on ETMv4 a NoC probe watches for data" {
     plays etm4 "$OPENING red" 'Trigger.Stop=store state via cci'
+    contains "$(cat said)" "Keep After Trigger=256"
+    run -1 sightline history capture --before trigger
+    contains "$output" "a trigger stopped the buffer, but that left no event"
     plays etm4 "$STEPS blue $STEPS user last" 'Trigger.Start=store state via cci'
     refuses 1 "cannot wait for Start" configure --set ETM.Enable=true --set Trigger.Start=0x40000000 \
         --set 'Trigger.Stop=store 0x40001000 via cci'

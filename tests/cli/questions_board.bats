@@ -81,6 +81,51 @@ line() {
     contains "$output" "is a source line"
 }
 
+@test "under a filter, the last call is timed, and exceptions from hidden code are counted" {
+    record ticks NONE --set ETM0.Include=on_tick
+    is "$(answer '.latencies[0] | [.count, .unfinished]' latency run --function on_tick)" \
+        "[$(answer '.functions[0].entries' profile run),0]"
+    is "$(answer '.cores[0].stack[0].function' history run)" on_tick
+    record ticks LOCK_UP --duration 203us --set ETM0.Exclude=wait_for_ever
+    local all seen
+    all=$(answer '.latencies[0].count' latency run --function on_tick)
+    seen=$(answer '.latencies[0].count' latency run --handler IRQ)
+    ((seen > 0 && all > seen))
+    contains "$(answer '.notes[]' latency run --handler IRQ)" "leave out $((all - seen)) exceptions"
+    sightline report run -o page.html
+    grep -q "leave out $((all - seen)) exceptions" page.html
+}
+
+@test "a trigger on a variable's bare name is warned of, and doctor says that it never fired" {
+    record ticks NONE --set Trigger.Stop=total --set DataStream.Mode=Overwrite
+    contains "$(said doctor run)" "'total', had not stopped the buffer"
+    local plan=(sightline configure --elf program.elf --set ETM0.Enable=true --set)
+    contains "$("${plan[@]}" Trigger.Stop=total 2>&1)" "'store total' [not-code]"
+    lacks "$("${plan[@]}" Trigger.Stop=odd 2>&1)" not-code
+}
+
+@test "a function that starts with inlined code stands at a line of its own" {
+    record inlined 0
+    is "$(answer '.functions[] | select(.name == "twice") | .line' coverage run)" "$(line between)"
+}
+
+@test "a source with no sync, or an empty selection, is named as the cause" {
+    record ticks LOCK_UP --duration 400us --set DataStream.Location=DDR --set DataStream.Size=4KiB \
+        --set DataStream.Mode=Overwrite --set 'DataStream.Sync Period=4KiB'
+    fails "no sync from which to decode" history run --before exception:fault
+    contains "$output" "[no-sync]"
+    record ticks NONE
+    lacks "$(sightline profile run --from 1s 2>&1)" "no instruction trace"
+}
+
+@test "history and diff say how a failed run ended" {
+    record ticks NONE
+    mv run good
+    record ticks LOCK_UP --board limit=20000
+    contains "$(answer '.notes[]' history run)" "the run ended when"
+    contains "$(said diff good run)" "last traced at"
+}
+
 @test "latency finds the slow call of a handler, and its line" {
     record ticks SLOW_HANDLER
     is "$(answer '.latencies[0] | [.name, .worst.nth, .worst.hottest.line, .max > 3 * .median_upper]' \

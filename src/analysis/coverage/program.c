@@ -12,6 +12,12 @@ typedef struct source_line {
     unsigned line;
 } source_line;
 
+typedef struct function_state {
+    uint32_t place; /* in the coverage, plus one */
+    source_line opening;
+    bool has_own_line;
+} function_state;
+
 typedef struct reader {
     sl_coverage *coverage;
     sl_error *error;
@@ -25,18 +31,16 @@ typedef struct reader {
     sl_index files; /* by libdw's pointer */
     const char **paths;
     size_t path_count;
-    uint32_t *functions; /* by symbol: its place in the coverage, plus one */
-    bool *is_done;       /* by executed instruction */
+    function_state *functions; /* by symbol */
+    bool *is_done;             /* by executed instruction */
     source_line
         recent[RECENT_LINES]; /* of the function's last instructions that have no condition */
     size_t recent_count;
 } reader;
 
 /* The path as the user has mapped it, in memory that lasts. */
-static uint32_t find_file(reader *r, uint64_t address, unsigned *line)
+static uint32_t keep_file(reader *r, const char *file)
 {
-    sl_elf *elf = (sl_elf *)r->elf;
-    const char *file = sl_lines_find(&elf->lines, elf->handle, address, line);
     uint32_t id = file ? sl_index_find(&r->files, (uintptr_t)file, 0) : NO_FILE;
     if (!file || id != SL_NOT_INDEXED)
         return id;
@@ -49,12 +53,19 @@ static uint32_t find_file(reader *r, uint64_t address, unsigned *line)
     return (uint32_t)r->path_count - 1;
 }
 
+static uint32_t find_file(reader *r, uint64_t address, unsigned *line)
+{
+    sl_elf *elf = (sl_elf *)r->elf;
+    return keep_file(r, sl_lines_find(&elf->lines, elf->handle, address, line));
+}
+
 static sl_covered_function *find_function(reader *r, const sl_symbol *symbol)
 {
     sl_coverage *coverage = r->coverage;
-    uint32_t *place = &r->functions[symbol - r->elf->symbols.items];
-    if (*place)
-        return &coverage->functions[*place - 1];
+    sl_elf *elf = (sl_elf *)r->elf;
+    function_state *state = &r->functions[symbol - elf->symbols.items];
+    if (state->place)
+        return &coverage->functions[state->place - 1];
     sl_covered_function *function =
         SL_APPEND(&coverage->arena, coverage->functions, coverage->function_count, r->error);
     if (!function)
@@ -62,8 +73,23 @@ static sl_covered_function *find_function(reader *r, const sl_symbol *symbol)
     uint32_t file = find_file(r, symbol->start, &function->line);
     function->file = file == NO_FILE ? NULL : r->paths[file];
     function->name = symbol->name;
-    *place = (uint32_t)coverage->function_count;
+    state->place = (uint32_t)coverage->function_count;
+    state->opening.file = keep_file(
+        r, sl_lines_find_opening(&elf->lines, elf->handle, symbol->start, &state->opening.line));
     return function;
+}
+
+/* A function stands at its first line with code, and not at one that was inlined into it. */
+static void note_own_line(reader *r, const sl_symbol *symbol, sl_covered_function *function,
+                          source_line at)
+{
+    function_state *state = &r->functions[symbol - r->elf->symbols.items];
+    if (at.file != state->opening.file || at.line < state->opening.line ||
+        (state->has_own_line && at.line >= function->line))
+        return;
+    function->file = r->paths[at.file];
+    function->line = at.line;
+    state->has_own_line = true;
 }
 
 static void add_to_line(reader *r, const sl_symbol *symbol, source_line at, uint64_t count,
@@ -137,6 +163,7 @@ static void add_instruction(reader *r, const sl_instruction *instruction, bool i
     at.file = find_file(r, address, &at.line);
     r->recent_count = address == symbol->start ? 0 : r->recent_count;
     if (at.file != NO_FILE) {
+        note_own_line(r, symbol, function, at);
         /* An IT instruction has the line of what it governs. */
         bool is_it = sl_it_length(instruction);
         add_to_line(r, symbol, at,

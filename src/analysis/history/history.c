@@ -1,6 +1,7 @@
 /* Following the trace up to the point. */
 #include "analysis/history/history.h"
 
+#include "base/ending.h"
 #include "base/options.h"
 #include "event/dwt.h"
 
@@ -146,7 +147,7 @@ static void take_exit(sl_consumer *self, const sl_tracker *core, const sl_stack 
     sl_history *history = (sl_history *)self;
     if (history->is_found)
         return;
-    if (exit == SL_EXIT_END && !history->point.kinds) {
+    if (history->pass.is_finishing && !history->point.kinds) {
         history->is_found = true;
         copy_stacks(history);
     } else if (sl_point_is_return(&history->point, sl_stack_top(stack), exit) &&
@@ -177,6 +178,13 @@ static void note_unrelated_sources(sl_history *history)
                     sl_keep_scratch(&history->lexicon));
 }
 
+static void note_failed_run(sl_history *history)
+{
+    const sl_recording *recording = &history->pass.trace->captures[0].recording;
+    if (recording->end_text && sl_is_failed_run(sl_end_named(recording->end)))
+        sl_add_note(&history->lexicon, "the run ended when %s", recording->end_text);
+}
+
 static void finish(sl_consumer *self)
 {
     sl_history *history = (sl_history *)self;
@@ -201,6 +209,8 @@ static void finish(sl_consumer *self)
         return;
     if (history->point.kinds)
         note_unrelated_sources(history);
+    else
+        note_failed_run(history);
     sl_lanes_sort(history);
     for (size_t i = 0; i < history->lane_count && history->lanes[i]->is_core; i++)
         sl_lane_conclude(history, history->lanes[i]);

@@ -181,6 +181,15 @@ static void add_notes(sl_latency *latency)
          has_kinds(latency, SL_MEASURE_FUNCTION, SL_MEASURE_FUNCTION)) &&
         !sl_code_has_symbols(&lexicon->pass->trace->code))
         sl_add_note(lexicon, "with no symbols, functions are named by address; " SL_SYMBOL_ADVICE);
+    if (latency->options.handler && latency->unseen_exceptions) {
+        sl_put(&lexicon->scratch, "the handlers' figures leave out ");
+        sl_put_counted(&lexicon->scratch, latency->unseen_exceptions, "exception");
+        sl_put(&lexicon->scratch,
+               " that began before trace came back on, as under a filter; to time those too, give "
+               "a function of the handler to 'latency --function'");
+        latency->unseen_note = sl_keep_scratch(lexicon);
+        sl_add_note(lexicon, "%s", latency->unseen_note);
+    }
     if (latency->marker_gauges > SL_MAX_MARKER_PAIRS && has_time)
         sl_add_note(lexicon, "only the first %d different pairs of markers are measured",
                     SL_MAX_MARKER_PAIRS);

@@ -1,6 +1,7 @@
 /* Hands what the pass sees to the parts that measure it. */
 #include "analysis/latency/latency.h"
 
+#include "analysis/stack/tracker.h"
 #include "base/options.h"
 
 #include <stdlib.h>
@@ -29,6 +30,7 @@ static void take_break(sl_consumer *self, const sl_tracker *core, const sl_event
     sl_core_watch *watch = &latency->cores[core->source];
     watch->last_break = ++latency->breaks;
     watch->is_in_gap = cause->type == SL_EVENT_GAP;
+    watch->was_filtered = watch->is_in_gap && cause->gap.cause == SL_GAP_TRACE_OFF;
     latency->has_last_marker &= !(watch->points & SL_POINT_MARKER);
     sl_exchanges_break(&latency->exchanges, core->source);
     sl_pairs_break(latency, core->source);
@@ -52,11 +54,26 @@ static void take_pair_event(sl_latency *latency, const sl_tracker *core, const s
     latency->event = NULL;
 }
 
+/* An exception from code that a filter leaves out has no packet, and only its return shows it. */
+static void note_unseen_exception(sl_latency *latency, const sl_tracker *core,
+                                  const sl_event *event)
+{
+    sl_core_watch *watch = &latency->cores[core->source];
+    bool returns = event->type == SL_EVENT_EXCEPTION_RETURN ||
+                   (event->type == SL_EVENT_RANGE && event->range.taken &&
+                    event->range.branch == SL_BRANCH_EXCEPTION_RETURN);
+    if (returns && watch->was_filtered && core->stack && !sl_handler_base(core->stack)) {
+        latency->unseen_exceptions++;
+        watch->was_filtered = false;
+    }
+}
+
 static void take_event(sl_consumer *self, const sl_tracker *core, const sl_event *event)
 {
     sl_latency *latency = (sl_latency *)self;
     sl_core_watch *watch = &latency->cores[core->source];
     note_gaps(latency, event);
+    note_unseen_exception(latency, core, event);
     sl_origin_take(latency, event);
     if (event->type == SL_EVENT_RANGE)
         return;

@@ -67,6 +67,8 @@ typedef struct sl_core_watch {
     uint32_t cycle_step;
     uint8_t last_branch; /* sl_branch */
     bool is_in_gap;
+    bool
+        was_filtered; /* its last break was trace-off, and no unseen exception has returned since */
     bool has_ended_pair;
     unsigned points; /* the kinds that it has shown */
     sl_witness witness;
@@ -115,6 +117,8 @@ struct sl_latency {
     sl_namesakes handlers;
     struct sl_shadow_stack *shadows; /* by stack */
     size_t shadow_count;
+    uint64_t unseen_exceptions; /* that returned, and were taken while trace was off */
+    const char *unseen_note;    /* says so, in the end; or NULL */
 
     sl_open_starts waiting_tasks; /* waits.c */
     sl_exchanges exchanges;

@@ -205,7 +205,7 @@ static void warn_of_limits(const sl_sums *sums)
     const sl_cost *total = &profile->summary.total;
     uint64_t all = total->instructions + total->samples;
     const char *unit = profile->summary.event ? "samples" : "instructions";
-    if (!all && !profile->summary.gaps)
+    if (!all && !profile->summary.gaps && !sl_trace_is_narrowed(profile->pass->trace))
         sl_warn(warnings, "empty",
                 "there is nothing to profile: the capture has no instruction trace, which the ETM "
                 "settings record, and no samples, which 'sightline pmu sample' does");

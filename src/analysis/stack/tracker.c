@@ -131,21 +131,25 @@ static void take_range(sl_tracker *core, const sl_event *event)
                           core->due == SL_DUE_EXCEPTION_RETURN;
 }
 
-/* Under a filter for one function, trace goes off with its return. No caller is known that the
- * target could contradict, so the return is as sure as if that had been seen. */
-static bool returns_out_of_sight(const sl_tracker *core, const sl_event *event)
+/* Under a filter, trace can go off or end with a return, whose target is never seen. That is as
+ * sure as any other if it ends a handler, or if no caller is known that the target could
+ * contradict. */
+void sl_return_out_of_sight(sl_tracker *core)
 {
-    return event->type == SL_EVENT_GAP && event->gap.cause == SL_GAP_TRACE_OFF &&
-           core->due == SL_DUE_RETURN && core->stack->depth == 1 &&
-           core->stack->frames->return_address == SL_NO_ADDRESS &&
-           !sl_frame_is_exception(core->stack->frames);
+    const sl_stack *stack = core->stack;
+    if (core->due == SL_DUE_EXCEPTION_RETURN && !core->is_at_vector && sl_handler_base(stack))
+        sl_end_handler(core);
+    else if (core->due == SL_DUE_RETURN && stack->depth == 1 &&
+             stack->frames->return_address == SL_NO_ADDRESS &&
+             !sl_frame_is_exception(stack->frames))
+        sl_leave_to(core, core->stack, 0, SL_EXIT_RETURN);
 }
 
 static void take_break(sl_tracker *core, const sl_event *event)
 {
     SL_TELL(core, event, event)
-    if (returns_out_of_sight(core, event))
-        sl_leave_to(core, core->stack, 0, SL_EXIT_RETURN);
+    if (event->type == SL_EVENT_GAP && event->gap.cause == SL_GAP_TRACE_OFF)
+        sl_return_out_of_sight(core);
     sl_tracker_forget(core, SL_EXIT_LOST);
     SL_TELL(core, broken, event)
 }

@@ -19,6 +19,7 @@
 
 /* tracker.c: from events to arrivals. */
 void sl_tracker_take(sl_tracker *core, const sl_event *event);
+void sl_return_out_of_sight(sl_tracker *core);
 
 /* runs.c. The ranges that consumers then see may hold loops, and have no time. */
 void sl_tracker_take_run(sl_tracker *core, sl_view view, sl_run run);

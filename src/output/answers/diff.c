@@ -11,7 +11,9 @@ static void put_place(sl_text *text, const sl_difference *difference)
     bool has_site = site->has_address || site->function;
     if (!has_site && !difference->suspect_count && !difference->when.unit)
         return;
-    sl_put(text, difference->change == SL_ONLY_IN_GOOD ? "    in the good run" : "   ");
+    sl_put(text, difference->change == SL_ONLY_IN_GOOD   ? "    in the good run"
+                 : difference->kind == SL_DIFFERENCE_END ? "    last traced"
+                                                         : "   ");
     if (has_site) {
         sl_put(text, " at ");
         sl_put_site(text, site);

@@ -1,4 +1,5 @@
 /* The sections in words: how far to trust the capture, and what stands out in it. */
+#include "analysis/latency/latency.h"
 #include "base/ending.h"
 #include "output/answers/bus.h"
 #include "output/answers/recording.h"
@@ -132,6 +133,8 @@ void sl_put_report_findings(sl_text *page, const sl_trace *trace, const sl_bus_r
                       "far slower than usual, and %s.</p>\n",
                       sl_traffic_at(review, 0) ? "the buses show no fault"
                                                : "there is no bus trace to check");
+    if (latency->unseen_note)
+        sl_put_format(page, "<p>Note: %s.</p>\n", latency->unseen_note);
     if (!sl_traffic_at(review, 0))
         return;
     sl_put(page, "<details><summary>What healthy programs show too, and what was not checked"
