@@ -81,8 +81,11 @@ void core_on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int s
     (void)engine;
     core *self = context;
     const memory_area *area = area_at(self, address);
-    if (!area || !self->running)
+    if (!area || !self->running) {
+        if (area && area->bytes && type == UC_MEM_WRITE)
+            overrun_note_store(self, address, (unsigned)size);
         return;
+    }
     self->may_coast = 0;
     unsigned role = self->running->role;
     core_access access = {.address = address,

@@ -70,8 +70,23 @@ struct core {
     etm_step step;
 };
 
+/* A block has at most 512 instructions, each of at most 32 stores. */
+enum { MOST_OVERRUN_STORES = 512 * 32 };
+
+typedef struct overrun {
+    bool is_possible;
+    uc_context *registers; /* as they were at the stop */
+    unsigned store_count;
+    struct overwritten {
+        uint64_t address;
+        uint64_t bytes;
+        unsigned size;
+    } stores[MOST_OVERRUN_STORES];
+} overrun;
+
 struct cpu {
     bool aarch64, is_armv8;
+    bool has_thumb;      /* some core has run it */
     const char *program; /* its path */
     uint64_t entry;
     uint64_t until; /* the hook stops the engine once the clock has reached this */
@@ -84,6 +99,7 @@ struct cpu {
     uint8_t *window_page; /* what the engines see of every window */
     size_t window_size;
     gic controller;
+    overrun overrun;
     core cores[MAX_CORES];
     instruction decoded[1 << DECODED_BITS];
 };
@@ -111,6 +127,11 @@ void core_retire(core *self, uint64_t address);
 void core_retire_in_place(core *self);
 /* Ends it as one that has not run. */
 void core_abandon(core *self);
+
+/* overrun.c: as the hook stops the engine; at each store after that; once it has stopped. */
+void overrun_begin(core *self);
+void overrun_note_store(core *self, uint64_t address, unsigned size);
+void overrun_undo(core *self);
 
 /* access.c */
 void core_on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int size, int64_t value,

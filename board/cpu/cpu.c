@@ -85,7 +85,9 @@ static void run_core(core *self)
         return;
     self->is_stopping = false;
     uc_err error = uc_emu_start(self->engine, self->pc, 0, 0, 0);
-    if (!self->is_stopping)
+    if (self->is_stopping)
+        overrun_undo(self);
+    else
         core_finish_trap(self, error);
 }
 
@@ -183,6 +185,8 @@ void cpu_free(board *self)
     cpu *cores = self->cpu;
     if (!cores)
         return;
+    if (cores->overrun.registers)
+        uc_context_free(cores->overrun.registers);
     for (unsigned i = 0; i < cores->count; i++)
         engine_free(&cores->cores[i]);
     if (cores->window_page)

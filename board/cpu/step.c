@@ -8,6 +8,8 @@ enum { CPSR_THUMB = 1 << 5, LONGEST_IT_BLOCK = 16, EMPTY_MEMORY = 64 * 1024 };
 
 static void stop(core *self)
 {
+    if (!self->is_stopping)
+        overrun_begin(self);
     self->is_stopping = true;
     uc_emu_stop(self->engine);
 }
@@ -26,6 +28,7 @@ static bool decode_into(instruction *slot, core *self)
     const memory_area *area = memory_find(self->board, address);
     if (!area || !area->bytes)
         return false;
+    self->cpu->has_thumb |= self->pc & 1 && !self->cpu->aarch64;
     const uint8_t *bytes = area->bytes + (address - area->address);
     unsigned size = self->pc & 1 && !self->cpu->aarch64 ? sl_t32_size(sl_load16(bytes)) : 4;
     if (address + size <= area->address + area->size) {

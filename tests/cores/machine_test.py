@@ -61,6 +61,11 @@ class Turns(BoardTest):
                 self.assertEqual(sum(e["number"] == 14 for e in taken), 2 * int(ticks))
             self.assertCountEqual(by_sightline(capture), by_opencsd(capture, elf))
 
+    def test_no_instruction_runs_twice_where_a_turn_ends_in_a32_after_an_it_block(self):
+        for seed in range(4):
+            done = on_board(build("thumb", "overrun.c"), f"--seed={seed}")
+            self.assertEqual(done.stdout, "200 200")
+
     def test_a_core_runs_code_that_another_wrote(self):
         self.assertEqual(on_board(build("a64", "patch.c")).stdout, "12")
 
