@@ -59,6 +59,10 @@ const char *sl_keep_extent(sl_lexicon *lexicon)
         sl_put(&lexicon->scratch, " (it was off ");
         sl_put_counted(&lexicon->scratch, pauses, "time");
         sl_put(&lexicon->scratch, ", as under a filter)");
+    } else if (sl_trace_filter(trace)) {
+        sl_put(&lexicon->scratch, " (filtered by ");
+        sl_put_setting(&lexicon->scratch, sl_trace_filter(trace));
+        sl_put_char(&lexicon->scratch, ')');
     }
     return sl_keep_scratch(lexicon);
 }

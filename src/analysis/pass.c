@@ -84,6 +84,27 @@ bool sl_trace_is_simulated(const sl_trace *trace)
     return false;
 }
 
+const sl_saved_setting *sl_trace_filter(const sl_trace *trace)
+{
+    for (size_t i = 0; i < trace->active_count; i++) {
+        const sl_track *track = trace->active[i];
+        const sl_recording *recording = &track->capture->recording;
+        for (size_t j = 0; track->role == SL_SOURCE_CORE && j < recording->setting_count; j++)
+            if (sl_is_filter_of(&recording->settings[j], track->source.name))
+                return &recording->settings[j];
+    }
+    return NULL;
+}
+
+void sl_put_setting(sl_text *text, const sl_saved_setting *setting)
+{
+    sl_put_char(text, '\'');
+    sl_put_printable(text, setting->name);
+    sl_put_char(text, '=');
+    sl_put_printable(text, setting->value);
+    sl_put_char(text, '\'');
+}
+
 void sl_put_advice(sl_text *text, const sl_trace *trace, sl_source_role role, const char *otherwise)
 {
     static const char *const names[SL_SOURCE_ROLES] = {"cores", "software trace", "bus monitors"};

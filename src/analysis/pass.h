@@ -96,6 +96,11 @@ static inline bool sl_traces_code(const sl_track *track)
 
 bool sl_trace_is_simulated(const sl_trace *trace);
 
+/* The first recorded setting that filters a core, or NULL. Trace that goes off for good, or comes
+ * on late, has no gap to show that. */
+const sl_saved_setting *sl_trace_filter(const sl_trace *trace);
+void sl_put_setting(sl_text *text, const sl_saved_setting *setting);
+
 /* Writes what to do for want of events from a source of this role: widen the selection where that
  * may be the cause, and else `otherwise`. */
 void sl_put_advice(sl_text *text, const sl_trace *trace, sl_source_role role,

@@ -324,3 +324,16 @@ bool sl_recording_read(sl_snapshot *snapshot)
            map_optional(snapshot, "platform.xml", &recording->platform_file) &&
            map_optional(snapshot, "state.ini", &recording->state_file);
 }
+
+bool sl_is_filter_of(const sl_saved_setting *setting, const char *unit)
+{
+    static const char *const filters[] = {"Include Range", "Exclude Range",   "Start At",
+                                          "Stop At",       "Context ID",      "PID",
+                                          "VMID",          "Exception Levels"};
+    size_t size = strlen(unit);
+    bool is_its_own = strncmp(setting->name, unit, size) == 0 && setting->name[size] == '.';
+    bool is_filter = strcmp(setting->name, "Trigger.Start") == 0;
+    for (size_t i = 0; is_its_own && i < SL_COUNT(filters); i++)
+        is_filter |= strcmp(setting->name + size + 1, filters[i]) == 0;
+    return is_filter && setting->value[0];
+}

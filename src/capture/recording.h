@@ -27,6 +27,9 @@ typedef struct sl_saved_setting {
     const char *value;
 } sl_saved_setting;
 
+/* Whether the setting keeps some of that trace unit's instructions out of the trace. */
+bool sl_is_filter_of(const sl_saved_setting *setting, const char *unit);
+
 typedef struct sl_memory_range {
     const char *name;
     const char *kind; /* "ram", "reserved", "program", "trace" or "device" */

@@ -71,6 +71,10 @@ const sl_diagnosis_finding sl_causes[SL_CAUSES] = {
     [SL_CAUSE_BUFFER_FULL] = {"buffer-full", LOST, "the buffer filled, and the newest trace is lost",
         .fix = "Use a larger buffer (DataStream's location DDR and Trace Buffer Size, or perf's -m); "
                "or trace less; or keep the newest with the mode Overwrite."},
+    [SL_CAUSE_SYNC_OVERWRITTEN] = {"sync-overwritten", LOST,
+        "the buffer wrapped over a source's last sync, so none of its trace decodes",
+        .fix = "Lower DataStream's Sync Period, or use a larger buffer, or trace less from the "
+               "other sources."},
     [SL_CAUSE_BUFFER_OVERWRITTEN] = {"buffer-overwritten", LOST,
         "the buffer wrapped, and the oldest trace is overwritten",
         .fix = "If the end is what matters, nothing. Otherwise use a larger buffer, with "

@@ -113,18 +113,10 @@ static void describe_probe(const sl_examination *c, const sl_component *probe, s
 /* Linux does not show a trace unit's comparators. */
 static void describe_settings(const sl_examination *c, const sl_component *etm, sl_text *text)
 {
-    static const char *const filters[] = {"Include Range",   "Exclude Range", "Start At",
-                                          "Context ID",      "PID",           "VMID",
-                                          "Exception Levels"};
-    size_t size = strlen(etm->name);
     for (size_t i = 0; i < c->recording->setting_count; i++) {
         const sl_saved_setting *setting = &c->recording->settings[i];
-        bool is_filter = strcmp(setting->name, "Trigger.Start") == 0;
-        for (size_t j = 0; j < SL_COUNT(filters); j++)
-            is_filter |= strncmp(setting->name, etm->name, size) == 0 &&
-                         setting->name[size] == '.' &&
-                         strcmp(setting->name + size + 1, filters[j]) == 0;
-        if (is_filter && setting->value[0]) {
+        /* A stop point lets through all that comes before it. */
+        if (sl_is_filter_of(setting, etm->name) && !strstr(setting->name, ".Stop At")) {
             start_item(text);
             sl_put_format(text, "has %s = %s", setting->name, setting->value);
         }

@@ -33,6 +33,16 @@ static void check_live_buffer(const sl_examination *c, const sl_component *sink)
                     "%s's STS, 0x%08" PRIx64 ", says Full", sink->name, status);
 }
 
+static void check_syncs(const sl_examination *c)
+{
+    SL_EACH_SOURCE(c, source)
+        if (source->track && source->track->role != SL_SOURCE_BUS && source->bytes &&
+            !source->tally->syncs && !source->is_explained)
+            source->is_explained = sl_add_evidence(
+                c->diagnosis, SL_CAUSE_SYNC_OVERWRITTEN, source->name,
+                "%s has %" PRIu64 " bytes, and no sync", source->name, source->bytes);
+}
+
 /* A buffer that a trigger stopped was meant to wrap until then. */
 static void check_recorded_buffer(const sl_examination *c)
 {
@@ -47,14 +57,16 @@ static void check_recorded_buffer(const sl_examination *c)
                         NULL, "%s holds %" PRIu64 " bytes, and %s",
                         recording->sink ? recording->sink : "it", recording->buffer_size,
                         is_full ? "was full when the run ended" : "its write pointer went round");
+    if (!is_full)
+        check_syncs(c);
     SL_EACH_SOURCE(c, stm) {
         const sl_case_source *busiest = sl_is_stm(stm) ? busiest_but(c, stm) : NULL;
         if (busiest && stm->is_wanted && !stm->is_explained && !sl_has_events(stm))
-            stm->is_explained = sl_add_evidence(
-                c->diagnosis, SL_CAUSE_STM_CROWDED_OUT, stm->name,
-                "%s is on, and if the program wrote to it, the buffer kept none of "
-                "that which can be decoded; %s took %" PRIu64 " of its %" PRIu64 " bytes",
-                stm->name, busiest->name, busiest->bytes, recording->buffer_size);
+            stm->is_explained =
+                sl_add_evidence(c->diagnosis, SL_CAUSE_STM_CROWDED_OUT, stm->name,
+                                "%s is on, and if the program wrote to it, the buffer kept none of "
+                                "that; %s took %" PRIu64 " of its %" PRIu64 " bytes",
+                                stm->name, busiest->name, busiest->bytes, recording->buffer_size);
     }
 }
 

@@ -249,6 +249,12 @@ static void check_mode(const sl_plan_unit *unit)
                           "Keep After Trigger must be less than the buffer's %" PRIu64
                           " bytes, or the trigger is overwritten",
                           stream->size);
+    if (stream->overwrites && stream->size &&
+        stream->sync_period > stream->size / (stream->is_shared ? 4 : 2))
+        sl_report_warning(unit->report, sl_unit_value(unit, SYNC)->origin, "small-buffer",
+                          "with a Sync Period of %u bytes, a source may have no sync left in the "
+                          "buffer's %" PRIu64 " once that wraps",
+                          stream->sync_period, stream->size);
     if (after->number && stream->on_trigger != SL_SINK_STOPS)
         sl_report_warning(unit->report, after->origin, "not-used",
                           "Keep After Trigger has no effect until a trigger stops the buffer");

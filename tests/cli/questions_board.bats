@@ -114,8 +114,29 @@ line() {
         --set DataStream.Mode=Overwrite --set 'DataStream.Sync Period=4KiB'
     fails "no sync from which to decode" history run --before exception:fault
     contains "$output" "[no-sync]"
+    contains "$(said doctor run)" "[sync-overwritten]" "Sync Period"
+    contains "$(sightline configure --set ETM0.Enable=true --set DataStream.Location=DDR --set DataStream.Size=4KiB \
+        --set 'DataStream.Sync Period=4KiB' 2>&1)" "no sync left"
     record ticks NONE
     lacks "$(sightline profile run --from 1s 2>&1)" "no instruction trace"
+}
+
+@test "trace that goes off for good, and calls that a filter cuts, are not taken for whole" {
+    record ticks NONE --set 'ETM0.Stop At=odd'
+    local command
+    for command in stats coverage history; do
+        contains "$(said $command run)" "'ETM0.Stop At=odd'"
+    done
+    fails "1 time in the trace (filtered by" history run --before odd --nth 2
+    record ticks NONE --set ETM0.Exclude=odd
+    contains "$(answer '.notes[]' latency run)" "cuts short" "step (32)"
+}
+
+@test "diff leaves out what the good run did after a trigger stopped the bad one" {
+    record ticks NONE
+    mv run good
+    record ticks NONE --set DataStream.Mode=Overwrite --set 'Trigger.Stop=odd hit 4'
+    is "$(answer '[.differences[] | select(.change == "only-in-good" and .kind == "function")]' diff good run)" "[]"
 }
 
 @test "history and diff say how a failed run ended" {

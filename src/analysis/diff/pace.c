@@ -200,7 +200,7 @@ static bool has_end(const sl_inventory *run, sl_end_cause cause)
 static bool was_stopped(const sl_inventory *run)
 {
     return has_end(run, SL_END_DURATION) || has_end(run, SL_END_INTERRUPT) ||
-           sl_inventory_recording(run)->fill == SL_FILL_FULL;
+           has_end(run, SL_END_TRIGGER) || sl_inventory_recording(run)->fill == SL_FILL_FULL;
 }
 
 bool sl_has_wrapped(const sl_inventory *run)

@@ -178,11 +178,32 @@ static void note_unrelated_sources(sl_history *history)
                     sl_keep_scratch(&history->lexicon));
 }
 
-static void note_failed_run(sl_history *history)
+static void note_end(sl_history *history)
 {
+    const sl_saved_setting *filter = sl_trace_filter(history->pass.trace);
     const sl_recording *recording = &history->pass.trace->captures[0].recording;
     if (recording->end_text && sl_is_failed_run(sl_end_named(recording->end)))
         sl_add_note(&history->lexicon, "the run ended when %s", recording->end_text);
+    if (!filter)
+        return;
+    sl_put_setting(&history->lexicon.scratch, filter);
+    sl_add_note(&history->lexicon,
+                "%s filters the trace, so a core may have run on after its last step",
+                sl_keep_scratch(&history->lexicon));
+}
+
+static void note_copies_of_trigger(sl_history *history)
+{
+    const sl_trace *trace = history->pass.trace;
+    size_t cores = 0;
+    for (size_t i = 0; i < trace->active_count; i++)
+        cores += sl_track_tally(trace->active[i])->instructions != 0;
+    if (history->point.kinds == SL_POINT_TRIGGER && cores > 1)
+        sl_add_note(
+            &history->lexicon,
+            "each core that hears a trigger marks it, and each mark is an occurrence, so the "
+            "core that raised it may stop short of its cause here; --source shows one core up to "
+            "its own mark");
 }
 
 static void finish(sl_consumer *self)
@@ -201,16 +222,17 @@ static void finish(sl_consumer *self)
             "the only exceptions in the trace are a debugger's halts; for the first, add --nth 1");
     else if (history->point.kinds && !history->is_found)
         sl_fail(&history->pass.failure,
-                "'%s' occurs %" PRIu64 " time%s in the trace, so there is no occurrence %" PRIu64
-                "%s%s",
-                history->point.text, found, sl_plural(found), history->options.nth,
-                lexicon->note_count ? "; " : "", lexicon->note_count ? lexicon->notes[0] : "");
+                "'%s' occurs %" PRIu64 " time%s in %s, so there is no occurrence %" PRIu64 "%s%s",
+                history->point.text, found, sl_plural(found), sl_keep_extent(&history->lexicon),
+                history->options.nth, lexicon->note_count ? "; " : "",
+                lexicon->note_count ? lexicon->notes[0] : "");
     if (history->pass.failure.kind)
         return;
     if (history->point.kinds)
         note_unrelated_sources(history);
     else
-        note_failed_run(history);
+        note_end(history);
+    note_copies_of_trigger(history);
     sl_lanes_sort(history);
     for (size_t i = 0; i < history->lane_count && history->lanes[i]->is_core; i++)
         sl_lane_conclude(history, history->lanes[i]);

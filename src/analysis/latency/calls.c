@@ -200,6 +200,8 @@ void sl_calls_leave(sl_latency *latency, const sl_tracker *core, const sl_stack 
     top->is_handed_on = exit == SL_EXIT_TAIL_CALL;
     if (top->is_handed_on)
         return;
+    for (unsigned i = 0; exit == SL_EXIT_LOST && i < top->call_count; i++)
+        top->calls[i].gauge->cut_short++;
     for (unsigned i = 0; exit == SL_EXIT_RETURN && i < top->call_count; i++) {
         sl_duration *duration = &top->calls[i].duration;
         duration->end = sl_instant_at(latency, core, &core->now);

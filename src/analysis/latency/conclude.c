@@ -157,6 +157,40 @@ static bool check_unit(const sl_latency *latency, sl_error *error)
     return !unit || sl_fail(error, "nothing here lies between timestamps; " TIME_ADVICE);
 }
 
+static void note_unseen_exceptions(sl_latency *latency)
+{
+    sl_lexicon *lexicon = &latency->lexicon;
+    if (!latency->options.handler || !latency->unseen_exceptions)
+        return;
+    sl_put_counted(&lexicon->scratch, latency->unseen_exceptions, "exception");
+    sl_add_note(
+        lexicon,
+        "the handlers' figures leave out %s that began before trace came back on, as under a "
+        "filter; to time those too, give a function of the handler to 'latency --function'",
+        sl_keep_scratch(lexicon));
+}
+
+/* Outside an overview, each measure counts its own. */
+static void note_calls_cut_short(sl_latency *latency)
+{
+    enum { MOST_NAMED = 8 };
+    sl_text *names = &latency->lexicon.scratch;
+    size_t count = 0;
+    for (size_t i = 0; latency->is_overview && i < latency->gauge_count; i++) {
+        const sl_gauge *gauge = latency->gauges[i];
+        if (gauge->cut_short && count++ < MOST_NAMED)
+            sl_put_format(names, "%s%s (%ju)", count > 1 ? ", " : "", gauge->measure.name,
+                          (uintmax_t)gauge->cut_short);
+    }
+    if (count > MOST_NAMED)
+        sl_put_format(names, " and %zu more", count - MOST_NAMED);
+    if (count)
+        sl_add_note(
+            &latency->lexicon,
+            "calls that a gap or a filter cuts short are left out, and may be the slowest: %s",
+            sl_keep_scratch(&latency->lexicon));
+}
+
 static void add_notes(sl_latency *latency)
 {
     sl_lexicon *lexicon = &latency->lexicon;
@@ -181,18 +215,12 @@ static void add_notes(sl_latency *latency)
          has_kinds(latency, SL_MEASURE_FUNCTION, SL_MEASURE_FUNCTION)) &&
         !sl_code_has_symbols(&lexicon->pass->trace->code))
         sl_add_note(lexicon, "with no symbols, functions are named by address; " SL_SYMBOL_ADVICE);
-    if (latency->options.handler && latency->unseen_exceptions) {
-        sl_put(&lexicon->scratch, "the handlers' figures leave out ");
-        sl_put_counted(&lexicon->scratch, latency->unseen_exceptions, "exception");
-        sl_put(&lexicon->scratch,
-               " that began before trace came back on, as under a filter; to time those too, give "
-               "a function of the handler to 'latency --function'");
-        latency->unseen_note = sl_keep_scratch(lexicon);
-        sl_add_note(lexicon, "%s", latency->unseen_note);
-    }
     if (latency->marker_gauges > SL_MAX_MARKER_PAIRS && has_time)
         sl_add_note(lexicon, "only the first %d different pairs of markers are measured",
                     SL_MAX_MARKER_PAIRS);
+    latency->first_blind_note = lexicon->note_count;
+    note_unseen_exceptions(latency);
+    note_calls_cut_short(latency);
 }
 
 void sl_latency_conclude(sl_latency *latency)

@@ -58,6 +58,7 @@ typedef struct sl_gauge {
     sl_scale instructions;
     double cycle_error;
     uint64_t starts;
+    uint64_t cut_short; /* calls, by a gap */
     bool is_wanted;
 } sl_gauge;
 
@@ -118,7 +119,7 @@ struct sl_latency {
     struct sl_shadow_stack *shadows; /* by stack */
     size_t shadow_count;
     uint64_t unseen_exceptions; /* that returned, and were taken while trace was off */
-    const char *unseen_note;    /* says so, in the end; or NULL */
+    size_t first_blind_note;    /* from here on, the notes say what gaps may hide */
 
     sl_open_starts waiting_tasks; /* waits.c */
     sl_exchanges exchanges;

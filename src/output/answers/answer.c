@@ -17,6 +17,16 @@ void sl_put_simulated(sl_text *text, const sl_trace *trace)
         sl_put(text, "This capture is simulated: it did not come from hardware.\n");
 }
 
+void sl_put_filtered(sl_text *text, const sl_trace *trace)
+{
+    const sl_saved_setting *filter = sl_trace_filter(trace);
+    if (!filter)
+        return;
+    sl_put(text, "The trace is filtered by ");
+    sl_put_setting(text, filter);
+    sl_put(text, ": more may have run than is shown.\n");
+}
+
 bool sl_write_answer(sl_text *text, const sl_trace *trace, sl_destination to, sl_error *error)
 {
     return sl_write_whole(text, (const sl_files *[]){&trace->files, NULL}, to, error);

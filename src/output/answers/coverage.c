@@ -144,6 +144,8 @@ static void put_text(const sl_coverage *coverage, sl_text *text)
     if (coverage->gaps)
         sl_put_format(text, "The trace has %" PRIu64 " gap%s: more may have run than is shown.\n",
                       coverage->gaps, sl_plural(coverage->gaps));
+    else
+        sl_put_filtered(text, coverage->trace);
     sl_put_simulated(text, coverage->trace);
 }
 

@@ -66,4 +66,6 @@ void sl_put_verdict(const sl_trace *trace, const sl_stats *stats, sl_text *text)
                      "known.\n");
     else
         sl_put(text, "The code agrees with the trace, and there are no gaps.\n");
+    if (!stats->gaps)
+        sl_put_filtered(text, trace);
 }

@@ -133,8 +133,12 @@ void sl_put_report_findings(sl_text *page, const sl_trace *trace, const sl_bus_r
                       "far slower than usual, and %s.</p>\n",
                       sl_traffic_at(review, 0) ? "the buses show no fault"
                                                : "there is no bus trace to check");
-    if (latency->unseen_note)
-        sl_put_format(page, "<p>Note: %s.</p>\n", latency->unseen_note);
+    for (size_t i = latency->first_blind_note; sl_latency_note_at(latency, i); i++) {
+        sl_text words = {0};
+        sl_put_format(&words, "Note: %s.", sl_latency_note_at(latency, i));
+        sl_html_element(page, "p", sl_text_string(&words));
+        sl_text_free(&words);
+    }
     if (!sl_traffic_at(review, 0))
         return;
     sl_put(page, "<details><summary>What healthy programs show too, and what was not checked"

@@ -160,9 +160,10 @@ static const sl_component *watch_from_noc(const sl_trigger_route *route,
                           "from every master, and no access that a cache absorbs",
                           route->name, probe->name);
     if (probe && route->action == SL_ETM_STOP && !unit->plan->stream.bytes_after_trigger)
-        sl_report_warning(unit->report, route->origin, "trigger-on-noc",
-                          "the buffer may stop before the trace of that access reaches it; to keep "
-                          "it, set 'DataStream.Keep After Trigger=256'");
+        sl_report_warning(
+            unit->report, route->origin, "trigger-on-noc",
+            "to keep the access itself, trace the probe or the DDR too, and set 'DataStream.Keep "
+            "After Trigger=256': the buffer may stop before that trace reaches it");
     return probe;
 }
 
