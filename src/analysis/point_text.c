@@ -283,8 +283,11 @@ static void put_absent(sl_text *text, const sl_point *point, unsigned present)
 /* A fault that no handler took, or a trigger from outside the cores, leaves no event. */
 static const char *recorded_end(const sl_point *point, sl_end_cause cause)
 {
-    const sl_recording *recording = &point->lexicon->pass->trace->captures[0].recording;
-    return sl_end_named(recording->end) == cause ? recording->end_text : NULL;
+    const sl_trace *trace = point->lexicon->pass->trace;
+    const sl_recording *recording = &trace->captures[0].recording;
+    return sl_end_named(recording->end) == cause && !sl_trace_is_narrowed(trace)
+               ? recording->end_text
+               : NULL;
 }
 
 bool sl_point_fail_absent(const sl_point *point, unsigned present, sl_error *error)

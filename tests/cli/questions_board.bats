@@ -91,9 +91,9 @@ line() {
     all=$(answer '.latencies[0].count' latency run --function on_tick)
     seen=$(answer '.latencies[0].count' latency run --handler IRQ)
     ((seen > 0 && all > seen))
-    contains "$(answer '.notes[]' latency run --handler IRQ)" "leave out $((all - seen)) exceptions"
+    contains "$(answer '.notes[]' latency run --handler IRQ)" "leave out $((all - seen)) exception returns"
     sightline report run -o page.html
-    grep -q "leave out $((all - seen)) exceptions" page.html
+    grep -q "leave out $((all - seen)) exception returns" page.html
 }
 
 @test "a trigger on a variable's bare name is warned of, and doctor says that it never fired" {
@@ -118,7 +118,8 @@ line() {
     contains "$(sightline configure --set ETM0.Enable=true --set DataStream.Location=DDR --set DataStream.Size=4KiB \
         --set 'DataStream.Sync Period=4KiB' 2>&1)" "no sync left"
     record ticks NONE
-    lacks "$(sightline profile run --from 1s 2>&1)" "no instruction trace"
+    contains "$(sightline profile run --from 1s 2>&1)" "nothing to profile: the selection"
+    contains "$(sightline profile run --source STM 2>&1)" "nothing to profile: --source leaves out cores"
 }
 
 @test "trace that goes off for good, and calls that a filter cuts, are not taken for whole" {
@@ -137,6 +138,18 @@ line() {
     mv run good
     record ticks NONE --set DataStream.Mode=Overwrite --set 'Trigger.Stop=odd hit 4'
     is "$(answer '[.differences[] | select(.change == "only-in-good" and .kind == "function")]' diff good run)" "[]"
+    fails "does not occur in the selected part" history run --before trigger --to 2us
+}
+
+@test "diff keeps what the bad run left out just before its trigger" {
+    local stop=(--set DataStream.Mode=Overwrite --set Trigger.Stop=commit)
+    record unlock 0
+    mv run whole
+    record unlock 0 "${stop[@]}"
+    mv run stopped
+    record unlock 1 "${stop[@]}"
+    contains "$(said diff stopped run)" "unlock is entered only in the good run"
+    contains "$(said diff whole run)" "unlock is entered only in the good run"
 }
 
 @test "history and diff say how a failed run ended" {

@@ -200,7 +200,7 @@ static bool has_end(const sl_inventory *run, sl_end_cause cause)
 static bool was_stopped(const sl_inventory *run)
 {
     return has_end(run, SL_END_DURATION) || has_end(run, SL_END_INTERRUPT) ||
-           has_end(run, SL_END_TRIGGER) || sl_inventory_recording(run)->fill == SL_FILL_FULL;
+           sl_inventory_recording(run)->fill == SL_FILL_FULL;
 }
 
 bool sl_has_wrapped(const sl_inventory *run)
@@ -223,6 +223,14 @@ static bool stopped_before(const sl_inventory *run, const sl_inventory *other,
            (!is_timed || time + time / 8 >= sl_inventory_duration(run));
 }
 
+/* What the bad run leaves out just before its trigger may be the fault, so this must be well after.
+ */
+static bool triggered_before(const sl_diff *diff, const sl_trait *good)
+{
+    return has_end(&diff->bad, SL_END_TRIGGER) && !has_end(&diff->good, SL_END_TRIGGER) &&
+           good->first > diff->bad.position + diff->bad.position / 8;
+}
+
 /* Whether it first comes in a round of the main loop that the other run does not have. */
 static bool is_in_later_round(const sl_trait *loop, const sl_trait *trait)
 {
@@ -237,7 +245,8 @@ static bool is_too_late(const sl_diff *diff, const sl_inventory *run, const sl_t
 {
     const sl_trait *loop = diff->main_loop;
     if (run == &diff->good)
-        return stopped_before(&diff->bad, run, trait) || (loop && is_in_later_round(loop, trait));
+        return stopped_before(&diff->bad, run, trait) || triggered_before(diff, trait) ||
+               (loop && is_in_later_round(loop, trait));
     if (loop && trait->kind == SL_TRAIT_WAY && !diff->count && is_in_later_round(loop->twin, trait))
         return true;
     return has_end(run, SL_END_EXIT) && stopped_before(&diff->good, run, trait) &&

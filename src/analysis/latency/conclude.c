@@ -162,12 +162,12 @@ static void note_unseen_exceptions(sl_latency *latency)
     sl_lexicon *lexicon = &latency->lexicon;
     if (!latency->options.handler || !latency->unseen_exceptions)
         return;
-    sl_put_counted(&lexicon->scratch, latency->unseen_exceptions, "exception");
-    sl_add_note(
-        lexicon,
-        "the handlers' figures leave out %s that began before trace came back on, as under a "
-        "filter; to time those too, give a function of the handler to 'latency --function'",
-        sl_keep_scratch(lexicon));
+    sl_put_counted(&lexicon->scratch, latency->unseen_exceptions, "exception return");
+    sl_add_note(lexicon,
+                "the handlers' figures leave out %s with no traced entry, as where a filter hides "
+                "the interrupted code; to time those too, give a function of the handler to "
+                "'latency --function'",
+                sl_keep_scratch(lexicon));
 }
 
 /* Outside an overview, each measure counts its own. */

@@ -205,10 +205,14 @@ static void warn_of_limits(const sl_sums *sums)
     const sl_cost *total = &profile->summary.total;
     uint64_t all = total->instructions + total->samples;
     const char *unit = profile->summary.event ? "samples" : "instructions";
-    if (!all && !profile->summary.gaps && !sl_trace_is_narrowed(profile->pass->trace))
-        sl_warn(warnings, "empty",
-                "there is nothing to profile: the capture has no instruction trace, which the ETM "
-                "settings record, and no samples, which 'sightline pmu sample' does");
+    if (!all && !profile->summary.gaps) {
+        sl_text cause = {0};
+        sl_put_advice(&cause, profile->pass->trace, SL_SOURCE_CORE,
+                      "the capture has no instruction trace, which the ETM settings record, and no "
+                      "samples, which 'sightline pmu sample' does");
+        sl_warn(warnings, "empty", "there is nothing to profile: %s", sl_text_string(&cause));
+        sl_text_free(&cause);
+    }
     /* A few, as in veneers and linkage tables, are to be expected. */
     if (sums->nameless > all / 10)
         sl_warn(warnings, "no-symbols",
