@@ -1,6 +1,10 @@
 /* A call that the faulty run leaves out, just before its end. */
 #include "board.h"
 
+#ifndef FAULT
+#define FAULT 0
+#endif
+
 volatile uint32_t total;
 volatile uint32_t fault = FAULT;
 
