@@ -68,8 +68,7 @@ typedef struct sl_core_watch {
     uint32_t cycle_step;
     uint8_t last_branch; /* sl_branch */
     bool is_in_gap;
-    bool
-        was_filtered; /* its last break was trace-off, and no unseen exception has returned since */
+    bool was_filtered; /* trace was off, and so a handler may have begun unseen */
     bool has_ended_pair;
     unsigned points; /* the kinds that it has shown */
     sl_witness witness;
@@ -118,7 +117,7 @@ struct sl_latency {
     sl_namesakes handlers;
     struct sl_shadow_stack *shadows; /* by stack */
     size_t shadow_count;
-    uint64_t unseen_exceptions; /* that returned, and were taken while trace was off */
+    uint64_t unseen_exceptions; /* returns with no traced entry */
     size_t first_blind_note;    /* from here on, the notes say what gaps may hide */
 
     sl_open_starts waiting_tasks; /* waits.c */
