@@ -128,21 +128,13 @@ static void report_no_sink(const sl_plan_unit *unit, bool is_in_memory)
                               : "buffer");
 }
 
-static size_t count_sources(const sl_plan *plan)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < plan->unit_count; i++)
-        count += sl_unit_is_enabled_source(&plan->units[i]);
-    return count;
-}
-
 /* A quiet source may have only a small share of a buffer, and that must still hold a sync. */
 static unsigned choose_sync_period(const sl_plan_unit *unit)
 {
     const sl_data_stream *stream = &unit->plan->stream;
     uint64_t size = stream->sink && sl_is_on_chip_buffer(stream->sink) ? stream->sink->buffer_size
                                                                        : sl_unit_number(unit, SIZE);
-    unsigned syncs = stream->is_shared ? SYNCS_OF_SEVERAL : SYNCS_OF_ONE_SOURCE;
+    unsigned syncs = sl_plan_source_count(unit->plan) > 1 ? SYNCS_OF_SEVERAL : SYNCS_OF_ONE_SOURCE;
     uint64_t wanted = sl_unit_value(unit, SYNC)->is_given ? sl_unit_number(unit, SYNC)
                       : stream->overwrites && size        ? size / syncs
                                                           : LONGEST_SYNC_PERIOD;
@@ -171,7 +163,6 @@ void sl_plan_choose_sink(sl_plan *plan)
                                   : sl_plan_best_sink(plan, false);
     if (!stream->sink && !is_named)
         report_no_sink(unit, is_in_memory);
-    stream->is_shared = count_sources(plan) > 1;
     stream->sync_period = choose_sync_period(unit);
 }
 
@@ -250,7 +241,7 @@ static void check_mode(const sl_plan_unit *unit)
                           " bytes, or the trigger is overwritten",
                           stream->size);
     if (stream->overwrites && stream->size &&
-        stream->sync_period > stream->size / (stream->is_shared ? 4 : 2))
+        stream->sync_period > stream->size / (sl_plan_source_count(unit->plan) > 1 ? 4 : 2))
         sl_report_warning(unit->report, sl_unit_value(unit, SYNC)->origin, "small-buffer",
                           "with a Sync Period of %u bytes, a source may have no sync left in the "
                           "buffer's %" PRIu64 " once that wraps",

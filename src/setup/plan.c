@@ -148,16 +148,13 @@ static void use_declared_values(sl_plan *plan)
 
 static void warn_if_idle(sl_plan *plan)
 {
-    bool has_source = false;
     bool has_core = false;
-    for (const sl_plan_unit *unit = plan->units; unit < plan->units + plan->unit_count; unit++) {
-        has_source |= sl_unit_is_enabled_source(unit);
+    for (const sl_plan_unit *unit = plan->units; unit < plan->units + plan->unit_count; unit++)
         has_core |= unit->is_enabled && unit->setup == &sl_etm_setup;
-    }
     if (plan->pid.is_set && !has_core)
         sl_report_problem(&plan->report, plan->pid.origin,
                           "it filters an ETM, and none is enabled");
-    if (!has_source && !plan->report.problems.count)
+    if (!sl_plan_source_count(plan) && !plan->report.problems.count)
         sl_report_note(&plan->report, "no-source", "these settings enable no source of trace");
 }
 

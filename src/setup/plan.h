@@ -12,7 +12,6 @@ typedef struct sl_data_stream {
     const sl_component *memory_sink; /* the ETR that the location DDR means, or NULL */
     bool is_chosen; /* by the settings; if not, a buffer that is running already is left alone */
     bool overwrites;
-    bool is_shared;   /* by several sources */
     uint64_t address; /* in memory */
     uint64_t size;    /* 0 if unknown */
     uint64_t bytes_after_trigger;
@@ -68,6 +67,14 @@ static inline bool sl_unit_is_source(const sl_plan_unit *unit)
 static inline bool sl_unit_is_enabled_source(const sl_plan_unit *unit)
 {
     return unit->is_enabled && sl_unit_is_source(unit);
+}
+
+static inline size_t sl_plan_source_count(const sl_plan *plan)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < plan->unit_count; i++)
+        count += sl_unit_is_enabled_source(&plan->units[i]);
+    return count;
 }
 
 /* The next unit towards the sink, or NULL. */

@@ -55,7 +55,7 @@ static uint32_t sync_bytes(const sl_plan *plan)
 {
     enum { MOST = 0xFFF };
     unsigned period = plan->stream.sync_period;
-    return period > MOST ? MOST : plan->stream.is_shared ? period / 4 : period;
+    return period > MOST ? MOST : sl_plan_source_count(plan) > 1 ? period / 4 : period;
 }
 
 /* The trace ID may change only while the STM is off and has drained. */

@@ -105,9 +105,7 @@ static void emit_funnel(const sl_plan_unit *unit)
 static void check_stop(const sl_plan *plan)
 {
     const sl_plan_unit *trigger = sl_plan_next_unit(plan, &sl_trigger_setup, NULL);
-    size_t sources = 0;
-    for (size_t i = 0; i < plan->unit_count; i++)
-        sources += sl_unit_is_enabled_source(&plan->units[i]);
+    size_t sources = sl_plan_source_count(plan);
     if (sources > 1)
         sl_refuse_setting(trigger, "Stop",
                           "Linux lets no trigger stop the buffer, so only one core may be traced");
